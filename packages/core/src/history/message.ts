@@ -1,0 +1,108 @@
+/** The history model that every runtime's messages are converted to. */
+
+export interface TextBlock {
+  type: "text";
+  text: string;
+}
+
+export interface ThinkingBlock {
+  type: "thinking";
+  thinking: string;
+  /** Opaque to us. A provider may bind it to everything before it in the request. */
+  thinkingSignature?: string;
+}
+
+export interface ToolCallBlock {
+  type: "toolCall";
+  id: string;
+  name: string;
+  arguments: Record<string, unknown>;
+}
+
+export interface ImageBlock {
+  type: "image";
+  /** Base64. */
+  data: string;
+  mimeType: string;
+}
+
+export type Block = TextBlock | ThinkingBlock | ToolCallBlock | ImageBlock;
+
+/** What a provider reported for one call. `input` leaves out cached tokens; `cost` is in dollars. */
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /** The part of `output` that was thinking, where the provider says. */
+  reasoning?: number;
+  cost: { input: number; output: number; cacheRead: number; cacheWrite: number; total: number };
+}
+
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  parameters: unknown;
+}
+
+interface MessageBase {
+  /** The id of the entry that holds the message, unique within its session. */
+  id: string;
+  /** Epoch milliseconds. */
+  time: number;
+}
+
+/** The first declares the prompt and tools. Later ones patch them: a null section is deleted. */
+export interface SystemMessage extends MessageBase {
+  role: "system";
+  content: TextBlock[];
+  sections: Record<string, string | null>;
+  toolsAdded: ToolDefinition[];
+  toolsRemoved: string[];
+}
+
+export interface UserMessage extends MessageBase {
+  role: "user";
+  content: (TextBlock | ImageBlock)[];
+}
+
+export interface AssistantMessage extends MessageBase {
+  role: "assistant";
+  content: (TextBlock | ThinkingBlock | ToolCallBlock)[];
+  /** `provider/id`. */
+  model: string;
+  usage: Usage;
+  /** Replies that ended in `error` or `aborted` are stored, but never sent to a model again. */
+  outcome: "complete" | "error" | "aborted";
+  errorMessage?: string;
+}
+
+export interface ToolResultMessage extends MessageBase {
+  role: "toolResult";
+  content: (TextBlock | ImageBlock)[];
+  toolCallId: string;
+  toolName: string;
+  isError: boolean;
+}
+
+/** Text that a runtime sends in the user's role although the user did not write it. `content` is as it is sent. */
+export interface NoteMessage extends MessageBase {
+  role: "note";
+  content: (TextBlock | ImageBlock)[];
+  source: "compaction" | "branchSummary" | "shell" | "extension";
+}
+
+export type Message = SystemMessage | UserMessage | AssistantMessage | ToolResultMessage | NoteMessage;
+
+export function promptTokens(usage: Usage): number {
+  return usage.input + usage.cacheRead + usage.cacheWrite;
+}
+
+/** The text blocks of a message, joined. */
+export function textOf(message: { content: readonly Block[] }): string {
+  return message.content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
+}
+
+export function toolCallsOf(message: { content: readonly Block[] }): ToolCallBlock[] {
+  return message.content.filter((block) => block.type === "toolCall");
+}

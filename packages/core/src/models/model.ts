@@ -1,0 +1,16 @@
+/** Dollars per million tokens. A local or unpriced model has zeros. */
+export interface Prices {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+export interface Model {
+  /** `provider/id`. */
+  key: string;
+  contextWindow: number;
+  maxOutputTokens?: number;
+  acceptsImages: boolean;
+  prices: Prices;
+}

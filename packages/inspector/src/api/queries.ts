@@ -1,0 +1,31 @@
+import type { OverviewView, SearchHit, SessionRow, StatusView } from "./library-views.ts";
+import type { ContextView, CostView, ItemPart, SessionView } from "./session-views.ts";
+
+/** `leafId` picks a branch by any entry that is on it; the default is the one that Pi would resume. */
+interface BranchInput {
+  key: string;
+  leafId?: string;
+}
+
+type NoInput = Record<string, never>;
+
+/**
+ * The whole API. Each query is `POST /api/<name>` with its input as JSON.
+ * A failure has a status of 400 or above and the body `{ error: string }`.
+ */
+export interface Queries {
+  status: { input: NoInput; output: StatusView };
+  sessions: { input: NoInput; output: SessionRow[] };
+  overview: { input: NoInput; output: OverviewView };
+  search: { input: { text: string; key?: string; limit?: number }; output: SearchHit[] };
+  /** Adds the bundled samples to the list. */
+  openSamples: { input: NoInput; output: { keys: string[] } };
+  session: { input: BranchInput; output: SessionView };
+  context: { input: { key: string; call: number }; output: ContextView };
+  item: { input: { key: string; call: number; itemKey: string }; output: ItemPart[] };
+  cost: { input: BranchInput; output: CostView };
+}
+
+export type QueryName = keyof Queries;
+export type QueryInput<Name extends QueryName> = Queries[Name]["input"];
+export type QueryOutput<Name extends QueryName> = Queries[Name]["output"];
