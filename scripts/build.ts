@@ -1,0 +1,30 @@
+// Writes dist/. With names as arguments, it builds only those parts.
+import { desktopPart } from "./build/desktop-part.ts";
+import { nodeParts } from "./build/node-bundles.ts";
+import { buildIfChanged } from "./build/part.ts";
+
+const parts = [
+  ...nodeParts({
+    cli: { entry: "apps/cli/src/bin.ts", target: "node12.20", banner: {} },
+    commands: { entry: "apps/cli/src/main.ts", splitting: true },
+    worker: { entry: "packages/inspector/src/workers/worker.ts" },
+  }),
+  desktopPart("renderer"),
+  desktopPart("main", ["packages"]),
+  desktopPart("preload"),
+];
+
+const names = process.argv.slice(2);
+const unknown = names.find((name) => !parts.some((part) => part.name === name));
+if (unknown) {
+  console.error(`No part is named ${unknown}. The parts are ${parts.map((part) => part.name).join(", ")}.`);
+  process.exit(1);
+}
+
+// One broken part does not keep the others from being built.
+for (const part of parts.filter(({ name }) => names.length === 0 || names.includes(name))) {
+  await buildIfChanged(part).catch((error: Error) => {
+    console.error(`Could not build ${part.name}: ${error.message}`);
+    process.exitCode = 1;
+  });
+}
