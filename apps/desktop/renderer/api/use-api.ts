@@ -1,0 +1,23 @@
+import type { QueryInput, QueryName, QueryOutput } from "@plimsoll/inspector/api/queries";
+import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { callApi } from "./client.ts";
+
+interface ApiOptions {
+  enabled?: boolean;
+  /** Goes on showing the last answer while the one for a new input loads. */
+  keepPrevious?: boolean;
+}
+
+/** A query's answer, fetched again whenever the sessions on disk change. */
+export function useApi<Name extends QueryName>(
+  name: Name,
+  input: QueryInput<Name>,
+  { enabled = true, keepPrevious = false }: ApiOptions = {},
+): UseQueryResult<QueryOutput<Name>> {
+  return useQuery<QueryOutput<Name>>({
+    queryKey: [name, input],
+    queryFn: () => callApi(name, input),
+    enabled,
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+  });
+}

@@ -1,0 +1,31 @@
+import "./app-frame.css";
+import type { ReactNode } from "react";
+import { ErrorBoundary } from "../components/error-boundary.tsx";
+import { useOpenSessionKey, useRoute, useScreen } from "../routing/router.ts";
+import { SessionScreen } from "../session/session-screen.tsx";
+import { DropTarget } from "./drop-target.tsx";
+import { Sidebar } from "./sidebar.tsx";
+
+export function AppFrame(): ReactNode {
+  const screen = useScreen();
+  const sessionKey = useOpenSessionKey();
+  return (
+    <div className="app-frame">
+      <Sidebar />
+      <main>
+        <ErrorBoundary key={`${screen}/${sessionKey}`}>
+          <CurrentScreen />
+        </ErrorBoundary>
+      </main>
+      <DropTarget />
+    </div>
+  );
+}
+
+function CurrentScreen(): ReactNode {
+  const route = useRoute();
+  switch (route.screen) {
+    case "session":
+      return <SessionScreen route={route} />;
+  }
+}

@@ -1,0 +1,61 @@
+import { ChartColumn, List, type LucideIcon, Search } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { href, type Route } from "../routing/route.ts";
+import { useScreen } from "../routing/router.ts";
+import { LibraryStatus } from "./library-status.tsx";
+import { setSearchOpen } from "./search-state.ts";
+
+const PLACES: { route: Route; label: string; icon: LucideIcon }[] = [
+  { route: { screen: "sessions" }, label: "Sessions", icon: List },
+  { route: { screen: "overview" }, label: "Overview", icon: ChartColumn },
+];
+
+export function Sidebar(): ReactNode {
+  const screen = useScreen();
+  return (
+    <aside className="sidebar" aria-label="Library">
+      <div className="sidebar-brand">
+        <svg viewBox="0 0 24 24" aria-hidden="true">
+          <circle cx="12" cy="12" r="7" />
+          <path d="M1.5 12h21" />
+        </svg>
+        Plimsoll
+      </div>
+      <SearchButton />
+      <nav aria-label="Screens">
+        {PLACES.map(({ route, label, icon: Icon }) => (
+          <a
+            key={label}
+            className="sidebar-row"
+            href={href(route)}
+            aria-current={screen === route.screen ? "page" : undefined}
+          >
+            <Icon />
+            {label}
+          </a>
+        ))}
+      </nav>
+      <div className="sidebar-body" />
+      <LibraryStatus />
+    </aside>
+  );
+}
+
+function SearchButton(): ReactNode {
+  useEffect(() => {
+    function openOnShortcut(event: KeyboardEvent): void {
+      if (event.key.toLowerCase() !== "k" || !(event.metaKey || event.ctrlKey)) return;
+      event.preventDefault();
+      setSearchOpen(true);
+    }
+    window.addEventListener("keydown", openOnShortcut);
+    return () => window.removeEventListener("keydown", openOnShortcut);
+  }, []);
+  return (
+    <button type="button" className="sidebar-row sidebar-search" onClick={() => setSearchOpen(true)}>
+      <Search />
+      Search
+      <kbd>{navigator.userAgent.includes("Mac") ? "⌘K" : "Ctrl K"}</kbd>
+    </button>
+  );
+}

@@ -1,0 +1,54 @@
+/** Every place in the inspector, and its address. */
+
+export interface SessionsRoute {
+  screen: "sessions";
+  /** The list's filters and order. */
+  params?: Record<string, string | undefined>;
+}
+
+export interface SessionRoute {
+  screen: "session";
+  key: string;
+  tab?: string;
+  /** A call's number. The default is the branch's last. */
+  call?: number;
+  /** Any entry on the branch to show. */
+  leaf?: string;
+  /** The entry to show in the tab. */
+  entry?: string;
+  /** The chosen item of the call's context. */
+  item?: string;
+}
+
+export type Route = SessionsRoute | { screen: "overview" } | SessionRoute;
+
+export function href(route: Route): string {
+  switch (route.screen) {
+    case "sessions":
+      return `#/${queryString(route.params ?? {})}`;
+    case "overview":
+      return "#/overview";
+    case "session": {
+      const { key, tab, call, leaf, entry, item } = route;
+      return `#/session/${encodeURIComponent(key)}${queryString({ tab, call, leaf, entry, item })}`;
+    }
+  }
+}
+
+/** An address that names nothing leads to the list of sessions. */
+export function parseRoute(hash: string): Route {
+  const [, screen, encodedKey, query] = /^#\/([^/?]*)\/?([^?]*)\??(.*)$/.exec(hash) ?? [];
+  const params = Object.fromEntries(new URLSearchParams(query));
+  if (screen === "overview") return { screen };
+  if (screen !== "session" || !encodedKey) return { screen: "sessions", params };
+  // Unlike decodeURIComponent, this does not throw on an address that was cut short.
+  const key = new URLSearchParams(`key=${encodedKey}`).get("key") ?? encodedKey;
+  const { tab, leaf, entry, item } = params;
+  const call = /^[1-9]\d*$/.test(params.call ?? "") ? Number(params.call) : undefined;
+  return { screen, key, tab, call, leaf, entry, item };
+}
+
+function queryString(params: Record<string, string | number | undefined>): string {
+  const present = Object.entries(params).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  return present.length > 0 ? `?${new URLSearchParams(present)}` : "";
+}
