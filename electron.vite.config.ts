@@ -39,7 +39,8 @@ export default defineConfig({
       reportCompressedSize: false,
       chunkSizeWarningLimit: 1000,
       // The same files are served to ordinary browsers.
-      target: ["chrome120", "firefox128", "safari17.4"],
+      target: "es2023",
+      cssTarget: ["chrome123", "firefox128", "safari17.5"],
       // The content security policy admits no inlined fonts or scripts.
       assetsInlineLimit: 0,
       rolldownOptions: { input: fromRoot("apps/desktop/renderer/index.html") },
