@@ -1,5 +1,6 @@
 import type { OverviewView, SearchHit, SessionRow, StatusView } from "./library-views.ts";
 import type { ContextView, CostView, ItemPart, SessionView } from "./session-views.ts";
+import type { RowBody, TranscriptView } from "./transcript-views.ts";
 
 /** `leafId` picks a branch by any entry that is on it; the default is the one that Pi would resume. */
 interface BranchInput {
@@ -24,6 +25,9 @@ export interface Queries {
   context: { input: { key: string; call: number }; output: ContextView };
   item: { input: { key: string; call: number; itemKey: string }; output: ItemPart[] };
   cost: { input: BranchInput; output: CostView };
+  transcript: { input: BranchInput; output: TranscriptView };
+  /** The bodies of up to 200 rows of that branch, in the order asked. An id that names no row is left out. */
+  transcriptBodies: { input: BranchInput & { entryIds: string[] }; output: RowBody[] };
 }
 
 export type QueryName = keyof Queries;

@@ -1,0 +1,65 @@
+import { closeSync, fstatSync, openSync } from "node:fs";
+import { crc32 } from "node:zlib";
+import { bytesAt } from "./lines.ts";
+import type { Problem } from "./problems.ts";
+
+export interface SessionHeader {
+  /** Empty where the header has none, as is `cwd`. */
+  id: string;
+  version: number;
+  time: number;
+  cwd: string;
+  /** The path of the file that this one was forked from. */
+  parentSession: string | null;
+}
+
+/** Where a read stopped. Plain JSON, of a size that does not grow with the file. */
+export interface Cursor {
+  offset: number;
+  /** The line that `offset` is on. */
+  line: number;
+  /** Records since the header, lost ones included: format 1 refers to entries by this number. */
+  ordinal: number;
+  /** The newest entry, by the id that it was given and the id in its record. */
+  last: { id: string; rawId: string } | null;
+  /** Whether a record was lost since that entry. */
+  afterLoss: boolean;
+  header: SessionHeader | null;
+  /** From oh-my-pi's line above the header. */
+  title: string;
+  problems: Problem[];
+  /** The file as it was at the read. */
+  file: { size: number; modifiedAt: number; fingerprint: number };
+}
+
+export function startCursor(): Cursor {
+  const file = { size: 0, modifiedAt: 0, fingerprint: 0 };
+  return { offset: 0, line: 1, ordinal: 0, last: null, afterLoss: false, header: null, title: "", problems: [], file };
+}
+
+const FINGERPRINT_BYTES = 4096;
+
+/** A checksum of both ends of the file's first `length` bytes. */
+export function fingerprintOf(fd: number, length: number): number {
+  const size = Math.min(length, FINGERPRINT_BYTES);
+  return crc32(bytesAt(fd, length - size, size), crc32(bytesAt(fd, 0, size)));
+}
+
+/** Whether a read can go on from the cursor, or must start again. Throws if the file is gone. */
+export function changeSince(path: string, cursor: Cursor): "none" | "appended" | "rewritten" {
+  return withFile(path, (fd) => {
+    const { size, mtimeMs } = fstatSync(fd);
+    if (size < cursor.file.size || fingerprintOf(fd, cursor.offset) !== cursor.file.fingerprint) return "rewritten";
+    if (size > cursor.file.size) return "appended";
+    return mtimeMs === cursor.file.modifiedAt ? "none" : "rewritten";
+  });
+}
+
+export function withFile<Result>(path: string, use: (fd: number) => Result): Result {
+  const fd = openSync(path, "r");
+  try {
+    return use(fd);
+  } finally {
+    closeSync(fd);
+  }
+}

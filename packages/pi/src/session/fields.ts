@@ -1,0 +1,34 @@
+/** Reads parsed JSON without trusting it. These run for every line of every session, so no schema library is used. */
+
+export type Fields = Record<string, unknown>;
+
+const NO_FIELDS: Fields = Object.freeze({});
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function asFields(value: unknown): Fields {
+  return isFields(value) ? value : NO_FIELDS;
+}
+
+export function asList(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
+/** A count or a price: finite and not negative, else zero. */
+export function asAmount(value: unknown): number {
+  return typeof value === "number" && value > 0 && value <= Number.MAX_SAFE_INTEGER ? value : 0;
+}
+
+const LAST_TIME = Date.UTC(9999, 0);
+
+/** Epoch milliseconds from a number or an ISO date; zero for anything else. */
+export function asTime(value: unknown): number {
+  const time = typeof value === "string" ? Date.parse(value) : value;
+  return typeof time === "number" && time > 0 && time < LAST_TIME ? time : 0;
+}

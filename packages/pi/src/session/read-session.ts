@@ -1,0 +1,159 @@
+/** The read-only session reader. It is synchronous, for worker threads, and holds one line at a time. */
+
+import { fstatSync } from "node:fs";
+import { type Cursor, fingerprintOf, type SessionHeader, startCursor, withFile } from "./cursor.ts";
+import { type Entry, toEntry } from "./entry.ts";
+import { asAmount, asText, asTime, type Fields } from "./fields.ts";
+import { bytesAt, type Line, linesOf } from "./lines.ts";
+import { type KnownIds, Linker } from "./linker.ts";
+import { type Problem, problemAt, report } from "./problems.ts";
+import { legibleIds, parseRecord, salvage } from "./records.ts";
+
+/** A file with no header or entry in this many lines is something else, and is not read further. */
+const MAX_PREAMBLE_LINES = 100;
+
+export interface Place {
+  /** Counted from 1. */
+  line: number;
+  /** The record's bytes in the file. */
+  offset: number;
+  length: number;
+  /** The link to its parent was repaired. Resuming at or below it, Pi would lose the history before it. */
+  bridged: boolean;
+}
+
+export type EntryVisitor = (entry: Entry, place: Place) => void;
+
+/** Describes the whole file, including what was read before the cursor. */
+export interface SessionRead {
+  header: SessionHeader | null;
+  /** A title stored outside the entries, or empty. A `session_info` entry outranks it. */
+  title: string;
+  problems: Problem[];
+  cursor: Cursor;
+}
+
+/**
+ * Visits each entry after `from`, in file order. Ids are unique, and a parent always comes before its children.
+ * Check `changeSince` before passing a cursor. Damage is reported; only a failure to read the file throws.
+ */
+export function readSession(path: string, visit: EntryVisitor, from?: Cursor): SessionRead {
+  return withFile(path, (fd) => {
+    const { size, mtimeMs } = fstatSync(fd);
+    const cursor = from ? structuredClone(from) : startCursor();
+    const torn = new Scan(fd, cursor, visit).readTo(size);
+    cursor.file = { size, modifiedAt: mtimeMs, fingerprint: fingerprintOf(fd, cursor.offset) };
+    const problems = [...cursor.problems];
+    if (!cursor.header && !cursor.last) problems.splice(0, problems.length, problemAt(1, "notASession"));
+    else if (!cursor.header) problems.unshift(problemAt(1, "missingHeader"));
+    if (torn && (cursor.header || cursor.last)) problems.push(problemAt(cursor.line, "tornLine"));
+    return { header: cursor.header, title: cursor.title, problems, cursor };
+  });
+}
+
+/** What `loadEntries` needs to find an entry again. */
+export interface EntryAddress {
+  id: string;
+  parentId?: string | null;
+  offset: number;
+  length: number;
+}
+
+/** Loads bodies by their place. Null for one that is no longer there, as after a rewrite. */
+export function loadEntries(path: string, addresses: readonly EntryAddress[]): (Entry | null)[] {
+  return withFile(path, (fd) =>
+    addresses.map(({ id, parentId, offset, length }) => {
+      const raw = parseRecord(bytesAt(fd, offset, length));
+      return raw && toEntry(raw, id, parentId);
+    }),
+  );
+}
+
+class Scan {
+  readonly #fd: number;
+  readonly #cursor: Cursor;
+  readonly #visit: EntryVisitor;
+  readonly #linker: Linker;
+  /** Where the record in hand starts. */
+  #position = 0;
+
+  constructor(fd: number, cursor: Cursor, visit: EntryVisitor) {
+    this.#fd = fd;
+    this.#cursor = cursor;
+    this.#visit = visit;
+    this.#linker = new Linker(cursor, cursor.offset > 0 ? () => this.#readEarlierIds() : null);
+  }
+
+  /** Returns whether the last line is torn. The cursor then stays before it. */
+  readTo(size: number): boolean {
+    const cursor = this.#cursor;
+    for (const line of linesOf(this.#fd, cursor.offset, size)) {
+      if (this.#inPreamble() && cursor.line > MAX_PREAMBLE_LINES) break;
+      const raw = line.bytes && parseRecord(line.bytes);
+      if (raw) this.#take(raw, line.offset, line.length, false);
+      else if (!isBlank(line.bytes) && !this.#takeDamaged(line)) return true;
+      cursor.offset = line.offset + line.length + (line.ended ? 1 : 0);
+      if (line.ended) cursor.line++;
+    }
+    return false;
+  }
+
+  #inPreamble(): boolean {
+    return !this.#cursor.header && !this.#cursor.last;
+  }
+
+  #take(raw: Fields, offset: number, length: number, recovered: boolean): void {
+    const cursor = this.#cursor;
+    if (raw.type === "session") {
+      if (cursor.header) report(cursor.problems, cursor.line, "repeatedHeader");
+      else cursor.header = toHeader(raw);
+    } else if (this.#inPreamble() && !looksLikeEntry(raw)) {
+      if (raw.type === "title") cursor.title = asText(raw.title).trim().slice(0, 500);
+    } else {
+      this.#position = offset;
+      const linked = this.#linker.link(raw, length);
+      if (!linked) return;
+      // Pi chains a format 1 file in line order, so there it loses the damaged line alone.
+      const bridged = linked.bridged || (recovered && raw.id !== undefined);
+      this.#visit(linked.entry, { line: cursor.line, offset, length, bridged });
+    }
+  }
+
+  /** Returns false for a line that may yet be completed. */
+  #takeDamaged({ bytes, offset, ended }: Line): boolean {
+    const { records, rest } = bytes ? salvage(bytes) : { records: [], rest: null };
+    // An unfinished line can end in an object that only looks like a record.
+    if (!ended && !records.some(({ raw }) => looksLikeEntry(raw))) return false;
+    if (this.#inPreamble() && records.length === 0) return true;
+    const kind = records.length > 0 ? "gluedLine" : bytes ? "corruptLine" : "oversizedLine";
+    report(this.#cursor.problems, this.#cursor.line, kind);
+    this.#position = offset;
+    if (!isBlank(rest) && !this.#inPreamble()) this.#linker.lose(rest && legibleIds(rest));
+    for (const { raw, start, end } of records) this.#take(raw, offset + start, end - start, true);
+    return true;
+  }
+
+  #readEarlierIds(): KnownIds {
+    const scan = new Scan(this.#fd, startCursor(), () => {});
+    scan.readTo(this.#position);
+    return scan.#linker.known;
+  }
+}
+
+function isBlank(bytes: Buffer | null): boolean {
+  return bytes !== null && bytes.length < 4096 && bytes.toString().trim() === "";
+}
+
+function looksLikeEntry(raw: Fields): boolean {
+  return typeof raw.type === "string" && ("parentId" in raw || (raw.type === "message" && "message" in raw));
+}
+
+function toHeader(raw: Fields): SessionHeader {
+  return {
+    id: asText(raw.id),
+    version: asAmount(raw.version) || 1,
+    time: asTime(raw.timestamp),
+    cwd: asText(raw.cwd),
+    parentSession: asText(raw.parentSession) || asText(raw.branchedFrom) || null,
+  };
+}
