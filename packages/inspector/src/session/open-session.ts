@@ -50,10 +50,13 @@ export class OpenSession {
     });
   }
 
+  body(record: EntryRecord): Entry {
+    return this.load([record])[0] as Entry;
+  }
+
   /** A part of a call's context, as it was sent. */
   messageOf({ entry, checkpoint, edit }: ContextPart<EntryRecord>): Message | null {
-    const [body, editBody = null] = this.load(edit ? [entry, edit] : [entry]);
-    return body ? messageOfPart({ entry: body, checkpoint, edit: editBody }) : null;
+    return messageOfPart({ entry: this.body(entry), checkpoint, edit: edit && this.body(edit) });
   }
 
   #add(entry: Entry, place: Place): void {
@@ -71,8 +74,7 @@ export class OpenSession {
 
   #editedTarget(edit: Entry): Message | null {
     const target = edit.type === "context_edit" && edit.replacement ? this.tree.get(edit.targetId) : undefined;
-    const [entry] = target?.editable ? this.load([target]) : [];
-    return entry ? messageOfPart({ entry, checkpoint: false, edit }) : null;
+    return target?.editable ? messageOfPart({ entry: this.body(target), checkpoint: false, edit }) : null;
   }
 
   /** Calls in one reply that share an id are answered in order. */

@@ -153,7 +153,7 @@ function toBlocks<Type extends Block["type"]>(
   return blocks.every(isAllowed) ? blocks : blocks.map(repairToolCall).filter(isAllowed);
 }
 
-export function isBlock(block: unknown): block is Block {
+function isBlock(block: unknown): block is Block {
   if (!isFields(block)) return false;
   switch (block.type) {
     case "text":
