@@ -1,0 +1,152 @@
+import type { TranscriptRow } from "@plimsoll/inspector/api/transcript-views";
+import { type Range, useVirtualizer } from "@tanstack/react-virtual";
+import { ArrowDownToLine, ArrowUpToLine, ChevronDown, ChevronUp } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { Button } from "../components/button.tsx";
+import { Notice } from "../components/states.tsx";
+import { countOf } from "../format/numbers.ts";
+import type { SessionRoute } from "../routing/route.ts";
+import { navigate } from "../routing/router.ts";
+import { useChosenHit } from "../search/chosen-hit.ts";
+import { rangeWith } from "../sessions/virtual-rows.tsx";
+import { useHeldScroll } from "./held-scroll.ts";
+import { adjacentRequest, callAtRow, estimatedHeight, indexOfEntry } from "./row-lookup.ts";
+import { type Folds, RowView } from "./row-view.tsx";
+
+/** The row that the address points at: its entry, unless the call has been changed since. -1 if it names neither. */
+function useAddressedRow(rows: TranscriptRow[], { entry, call }: SessionRoute): number {
+  const [first, setFirst] = useState({ entry, call });
+  if (first.entry !== entry) setFirst({ entry, call });
+  const scrubbed = first.entry === entry && first.call !== call;
+  return useMemo(() => {
+    const index = entry === undefined || scrubbed ? -1 : indexOfEntry(rows, entry);
+    return index >= 0 ? index : rows.findIndex((row) => row.call === call);
+  }, [rows, entry, call, scrubbed]);
+}
+
+export function TranscriptFeed({ rows, route }: { rows: TranscriptRow[]; route: SessionRoute }): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const addressed = useAddressedRow(rows, route);
+  const current = addressed < 0 ? rows.length - 1 : addressed;
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: (index) => estimatedHeight(rows[index], rows.length),
+    overscan: 5,
+    paddingEnd: 16,
+    useFlushSync: false,
+    rangeExtractor: useCallback((range: Range) => rangeWith(range, current), [current]),
+  });
+  const hold = useHeldScroll(virtualizer);
+  const hit = useChosenHit();
+  const [folds, setFolds] = useState<ReadonlyMap<string, Folds>>(new Map());
+  const fold = useCallback((entryId: string, next: Folds) => setFolds((all) => new Map(all).set(entryId, next)), []);
+
+  // Opening a hit scrolls to it again, even if the address is the same.
+  const shownHit = hit?.entryId === route.entry ? hit : null;
+  useEffect(() => {
+    hold(addressed < 0 ? "end" : { index: addressed });
+    if (shownHit) setFolds(new Map());
+    const focused = document.activeElement;
+    if (shownHit || scroller.current?.contains(focused)) {
+      scroller.current?.querySelector<HTMLElement>("[aria-current]")?.focus({ preventScroll: true });
+    }
+  }, [addressed, shownHit, hold]);
+
+  function goTo(index: number): void {
+    const row = rows[index];
+    if (!row) return;
+    navigate({ ...route, entry: row.entryId, call: callAtRow(rows, index), item: undefined }, { replace: true });
+    hold({ index });
+  }
+
+  function goToEnd(): void {
+    navigate({ ...route, entry: undefined, call: undefined, item: undefined }, { replace: true });
+    hold("end");
+  }
+
+  /** Steps start from the current row while it is in view, and else from what the user has scrolled to. */
+  function origin(): number {
+    const { startIndex = current, endIndex = current } = virtualizer.range ?? {};
+    return current >= startIndex - 1 && current <= endIndex + 1 ? current : startIndex;
+  }
+
+  const moves = {
+    j: () => goTo(origin() + 1),
+    k: () => goTo(origin() - 1),
+    n: () => goTo(adjacentRequest(rows, origin(), 1)),
+    p: () => goTo(adjacentRequest(rows, origin(), -1)),
+    Home: () => goTo(0),
+    End: goToEnd,
+  };
+
+  function move(event: KeyboardEvent): void {
+    if (event.metaKey || event.ctrlKey || event.altKey || !Object.hasOwn(moves, event.key)) return;
+    event.preventDefault();
+    moves[event.key as keyof typeof moves]();
+  }
+
+  const summary = useMemo(() => summarise(rows), [rows]);
+  const missing = useMemo(() => route.entry !== undefined && indexOfEntry(rows, route.entry) < 0, [rows, route.entry]);
+  return (
+    <div className="transcript">
+      <div className="transcript-bar">
+        <span className="truncate muted">{summary}</span>
+        <span className="transcript-keys faint">
+          <kbd>J</kbd>
+          <kbd>K</kbd> step <kbd>Enter</kbd> unfold
+        </span>
+        <BarButton label="First entry" shortcut="Home" onClick={moves.Home} icon={<ArrowUpToLine />} />
+        <BarButton label="Previous request" shortcut="P" onClick={moves.p} icon={<ChevronUp />} />
+        <BarButton label="Next request" shortcut="N" onClick={moves.n} icon={<ChevronDown />} />
+        <BarButton label="Follow the latest" shortcut="End" onClick={moves.End} icon={<ArrowDownToLine />} />
+      </div>
+      {missing && <Notice tone="warning">The entry {route.entry} is not on this branch.</Notice>}
+      <div className="transcript-scroller" ref={scroller}>
+        <div role="feed" aria-label="Transcript" style={{ height: virtualizer.getTotalSize() }} onKeyDown={move}>
+          {virtualizer.getVirtualItems().map(({ index, start }) => {
+            const entryId = rows[index]?.entryId ?? "";
+            return (
+              <div key={index} data-index={index} ref={virtualizer.measureElement} style={{ top: start }}>
+                <RowView
+                  rows={rows}
+                  index={index}
+                  sessionKey={route.key}
+                  leaf={route.leaf}
+                  current={index === current}
+                  entry={index === addressed ? route.entry : undefined}
+                  hit={index === addressed ? shownHit : null}
+                  folds={folds.get(entryId)}
+                  onFold={fold}
+                  onMatch={hold}
+                />
+              </div>
+            );
+          })}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+interface BarButtonProps {
+  label: string;
+  shortcut: string;
+  icon: ReactNode;
+  onClick(): void;
+}
+
+function BarButton({ label, shortcut, icon, onClick }: BarButtonProps): ReactNode {
+  return (
+    <Button variant="icon" aria-label={label} title={`${label} (${shortcut})`} onClick={onClick}>
+      {icon}
+    </Button>
+  );
+}
+
+function summarise(rows: TranscriptRow[]): string {
+  const count = (kind: TranscriptRow["kind"]): number => rows.filter((row) => row.kind === kind).length;
+  const results = rows.reduce((sum, row) => sum + row.resultIds.length, count("toolResult"));
+  const [requests, replies] = [countOf(count("user"), "request"), countOf(count("assistant"), "reply", "replies")];
+  return `${requests}, ${replies} and ${countOf(results, "tool result")} on this branch.`;
+}

@@ -1,0 +1,24 @@
+import "./transcript.css";
+import "./prose.css";
+import { MessagesSquare } from "lucide-react";
+import type { ReactNode } from "react";
+import { useApi } from "../api/use-api.ts";
+import { EmptyState, Loaded } from "../components/states.tsx";
+import type { TabProps } from "../session/tabs.ts";
+import { TranscriptFeed } from "./transcript-feed.tsx";
+
+export function TranscriptTab({ route }: TabProps): ReactNode {
+  return (
+    <Loaded query={useApi("transcript", { key: route.key, leafId: route.leaf })} loading="Reading the transcript…">
+      {({ rows }) =>
+        rows.length > 0 ? (
+          <TranscriptFeed key={route.leaf} rows={rows} route={route} />
+        ) : (
+          <EmptyState icon={MessagesSquare} title="Nothing has been said yet">
+            Messages appear here as Pi writes them.
+          </EmptyState>
+        )
+      }
+    </Loaded>
+  );
+}
