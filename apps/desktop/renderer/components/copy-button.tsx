@@ -6,13 +6,15 @@ import { Tooltip } from "./tooltip.tsx";
 const CONFIRMATION_MS = 2000;
 
 interface CopyButtonProps {
-  text: string;
+  /** A function is called only on a click. */
+  text: string | (() => Promise<string>);
   label: string;
   /** Says what will be copied. */
   hint: ReactNode;
+  tabIndex?: number;
 }
 
-export function CopyButton({ text, label, hint }: CopyButtonProps): ReactNode {
+export function CopyButton({ text, label, hint, tabIndex }: CopyButtonProps): ReactNode {
   const [outcome, setOutcome] = useState<"Copied" | "Could not copy" | null>(null);
   useEffect(() => {
     if (!outcome) return;
@@ -22,7 +24,7 @@ export function CopyButton({ text, label, hint }: CopyButtonProps): ReactNode {
 
   async function copy(): Promise<void> {
     try {
-      await navigator.clipboard.writeText(text);
+      await navigator.clipboard.writeText(typeof text === "string" ? text : await text());
       setOutcome("Copied");
     } catch {
       setOutcome("Could not copy");
@@ -31,7 +33,7 @@ export function CopyButton({ text, label, hint }: CopyButtonProps): ReactNode {
 
   return (
     <Tooltip content={hint}>
-      <Button onClick={copy}>
+      <Button tabIndex={tabIndex} onClick={copy}>
         {outcome === "Copied" ? <Check /> : <Copy />}
         <span className="copy-label" data-label={label} aria-live="polite">
           {outcome ?? label}

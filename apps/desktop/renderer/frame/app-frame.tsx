@@ -1,8 +1,11 @@
 import "./app-frame.css";
 import type { ReactNode } from "react";
 import { ErrorBoundary } from "../components/error-boundary.tsx";
+import { OverviewScreen } from "../overview/overview-screen.tsx";
 import { useOpenSessionKey, useRoute, useScreen } from "../routing/router.ts";
+import { SearchPalette } from "../search/search-palette.tsx";
 import { SessionScreen } from "../session/session-screen.tsx";
+import { SessionsScreen } from "../sessions/sessions-screen.tsx";
 import { DropTarget } from "./drop-target.tsx";
 import { Sidebar } from "./sidebar.tsx";
 
@@ -17,6 +20,7 @@ export function AppFrame(): ReactNode {
           <CurrentScreen />
         </ErrorBoundary>
       </main>
+      <SearchPalette />
       <DropTarget />
     </div>
   );
@@ -25,6 +29,10 @@ export function AppFrame(): ReactNode {
 function CurrentScreen(): ReactNode {
   const route = useRoute();
   switch (route.screen) {
+    case "sessions":
+      return <SessionsScreen route={route} />;
+    case "overview":
+      return <OverviewScreen />;
     case "session":
       return <SessionScreen route={route} />;
   }

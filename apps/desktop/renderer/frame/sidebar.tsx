@@ -2,10 +2,11 @@ import { ChartColumn, List, type LucideIcon, Search } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { href, type Route } from "../routing/route.ts";
 import { useScreen } from "../routing/router.ts";
+import { SidebarSessions } from "../sessions/sidebar-sessions.tsx";
 import { LibraryStatus } from "./library-status.tsx";
 import { setSearchOpen } from "./search-state.ts";
 
-const PLACES: { route: Route; label: string; icon: LucideIcon }[] = [
+export const PLACES: { route: Route; label: string; icon: LucideIcon }[] = [
   { route: { screen: "sessions" }, label: "Sessions", icon: List },
   { route: { screen: "overview" }, label: "Overview", icon: ChartColumn },
 ];
@@ -35,7 +36,9 @@ export function Sidebar(): ReactNode {
           </a>
         ))}
       </nav>
-      <div className="sidebar-body" />
+      <div className="sidebar-body">
+        <SidebarSessions />
+      </div>
       <LibraryStatus />
     </aside>
   );

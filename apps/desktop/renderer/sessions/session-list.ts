@@ -1,0 +1,110 @@
+import type { SessionRow } from "@plimsoll/inspector/api/library-views";
+
+/** What a session adds to a total: a fork's copy of its parent's spend is counted with the parent. */
+export function ownCost(session: SessionRow): number {
+  return session.cost - session.copiedCost;
+}
+
+const SORT_VALUES = {
+  updated: (session) => session.updatedAt,
+  title: (session) => session.title.toLowerCase(),
+  peak: (session) => session.peakTokens,
+  calls: (session) => session.calls,
+  cost: ownCost,
+} satisfies Record<string, (session: SessionRow) => number | string>;
+
+export type SortColumn = keyof typeof SORT_VALUES;
+
+export interface SortOrder {
+  column: SortColumn;
+  descending: boolean;
+}
+
+export const NEWEST_FIRST: SortOrder = { column: "updated", descending: true };
+
+/** Reads `cost` or `-cost` from an address. */
+export function parseSortOrder(text: string | undefined): SortOrder {
+  const column = text?.replace(/^-/, "") ?? "";
+  if (!Object.hasOwn(SORT_VALUES, column)) return NEWEST_FIRST;
+  return { column: column as SortColumn, descending: column !== text };
+}
+
+/** The order after a click on a column's heading, as written in an address. */
+export function nextSortOrder(order: SortOrder, column: SortColumn): string {
+  const descending = order.column === column ? !order.descending : column !== "title";
+  return descending ? `-${column}` : column;
+}
+
+/** Keeps the sessions that have every word in their title, folder, id or models. */
+export function filterSessions(sessions: readonly SessionRow[], text: string): SessionRow[] {
+  const words = text.toLowerCase().split(/\s+/);
+  return sessions.filter((session) => {
+    const described = [session.title, session.cwd, session.id, ...session.models].join("\n").toLowerCase();
+    return words.every((word) => described.includes(word));
+  });
+}
+
+export interface ListedSession {
+  session: SessionRow;
+  /** How many listed ancestors it is shown under. */
+  depth: number;
+}
+
+export interface Project {
+  cwd: string;
+  sessions: ListedSession[];
+  calls: number;
+  cost: number;
+}
+
+function compareValues(a: number | string, b: number | string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Puts each fork straight after its parent. Files that name each other as parents are each still listed once. */
+function nestForks(sorted: readonly SessionRow[]): ListedSession[] {
+  const keys = new Set(sorted.map((session) => session.key));
+  const forks = Map.groupBy(sorted, (session) => session.parentKey);
+  const roots = sorted.filter((session) => session.parentKey === null || !keys.has(session.parentKey));
+  const pending = [...roots, ...sorted].map((session) => ({ session, depth: 0 })).reverse();
+  const listed = new Map<string, ListedSession>();
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    if (listed.has(next.session.key)) continue;
+    listed.set(next.session.key, next);
+    for (const session of forks.get(next.session.key)?.toReversed() ?? []) {
+      pending.push({ session, depth: next.depth + 1 });
+    }
+  }
+  return [...listed.values()];
+}
+
+/** Projects are ordered by their total where the column has one, else by their first session. */
+export function groupByProject(sessions: readonly SessionRow[], { column, descending }: SortOrder): Project[] {
+  const sign = descending ? -1 : 1;
+  const value = SORT_VALUES[column];
+  const sorted = sessions.toSorted((a, b) => sign * compareValues(value(a), value(b)) || compareValues(a.key, b.key));
+  const projects = [...Map.groupBy(sorted, (session) => session.cwd)].map(([cwd, members]) => ({
+    cwd,
+    sessions: nestForks(members),
+    calls: members.reduce((sum, session) => sum + session.calls, 0),
+    cost: members.reduce((sum, session) => sum + ownCost(session), 0),
+  }));
+  if (column === "cost" || column === "calls") projects.sort((a, b) => sign * (a[column] - b[column]));
+  return projects;
+}
+
+export type ListRow =
+  | { type: "project"; key: string; project: Project; collapsed: boolean }
+  | ({ type: "session"; key: string } & ListedSession);
+
+/** The flat rows that a virtual list draws. */
+export function listRows(projects: readonly Project[], collapsedFolders: ReadonlySet<string>): ListRow[] {
+  return projects.flatMap((project): ListRow[] => {
+    const collapsed = collapsedFolders.has(project.cwd);
+    const members = collapsed ? [] : project.sessions;
+    return [
+      { type: "project", key: `project:${project.cwd}`, project, collapsed },
+      ...members.map((listed) => ({ type: "session" as const, key: listed.session.key, ...listed })),
+    ];
+  });
+}

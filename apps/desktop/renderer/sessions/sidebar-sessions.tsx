@@ -1,0 +1,56 @@
+import "./sidebar-sessions.css";
+import { ChevronRight, CornerDownRight, TriangleAlert } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
+import { useApi } from "../api/use-api.ts";
+import { Sparkline } from "../components/sparkline.tsx";
+import { projectName } from "../format/names.ts";
+import { formatCount, formatMoney } from "../format/numbers.ts";
+import { formatDateTime } from "../format/time.ts";
+import { href } from "../routing/route.ts";
+import { useOpenSessionKey } from "../routing/router.ts";
+import { useCollapsedProjects } from "./collapsed-projects.ts";
+import { groupByProject, listRows, NEWEST_FIRST } from "./session-list.ts";
+import { VirtualRows } from "./virtual-rows.tsx";
+
+export function SidebarSessions(): ReactNode {
+  const { data: sessions } = useApi("sessions", {});
+  const openKey = useOpenSessionKey();
+  const [collapsed, toggle] = useCollapsedProjects();
+  const rows = useMemo(() => listRows(groupByProject(sessions ?? [], NEWEST_FIRST), collapsed), [sessions, collapsed]);
+  if (rows.length === 0) return null;
+  return (
+    <nav className="sidebar-sessions" aria-label="Sessions by project">
+      <VirtualRows label="Recent sessions" rows={rows} rowHeight={28} revealKey={openKey}>
+        {(row, tabIndex) =>
+          row.type === "project" ? (
+            <button
+              type="button"
+              className="sidebar-row sidebar-project"
+              title={row.project.cwd}
+              aria-expanded={!row.collapsed}
+              tabIndex={tabIndex}
+              onClick={() => toggle(row.project.cwd)}
+            >
+              <ChevronRight className="disclosure" />
+              <span className="truncate">{projectName(row.project.cwd)}</span>
+              <span className="number faint">{formatCount(row.project.sessions.length)}</span>
+            </button>
+          ) : (
+            <a
+              className="sidebar-row sidebar-session"
+              href={href({ screen: "session", key: row.key })}
+              title={`${row.session.title}\n${formatDateTime(row.session.updatedAt)} · ${formatMoney(row.session.cost)}`}
+              aria-current={row.key === openKey ? "page" : undefined}
+              tabIndex={tabIndex}
+            >
+              {row.depth > 0 && <CornerDownRight role="img" aria-label="Fork" />}
+              <span className="truncate">{row.session.title}</span>
+              {row.session.problems.length > 0 && <TriangleAlert className="damaged" role="img" aria-label="Damaged" />}
+              <Sparkline values={row.session.curve} width={28} height={12} />
+            </a>
+          )
+        }
+      </VirtualRows>
+    </nav>
+  );
+}
