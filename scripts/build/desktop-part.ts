@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { fromRoot } from "../project-root.ts";
+import { fromRoot } from "../bootstrap/project.js";
 import type { Part } from "./part.ts";
 
 const CONFIG = "electron.vite.config.ts";

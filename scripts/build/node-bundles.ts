@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { BuildOptions, Plugin } from "esbuild";
-import { fromRoot } from "../project-root.ts";
+import { fromRoot } from "../bootstrap/project.js";
 import type { Part } from "./part.ts";
 
 export interface NodeBundle extends Pick<BuildOptions, "splitting" | "external" | "target" | "banner"> {

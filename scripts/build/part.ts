@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { fromRoot } from "../project-root.ts";
+import { fromRoot } from "../bootstrap/project.js";
 
 /** A piece of dist/ that is built on its own. */
 export interface Part {

@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import type { Provider } from "./provider.ts";
 import type { Api } from "./provider-dialect.ts";
 
-export const WINDOWS = { "32k": 32_000, "128k": 128_000, "200k": 200_000, "1m": 1_000_000 };
+const WINDOWS = { "32k": 32_000, "128k": 128_000, "200k": 200_000, "1m": 1_000_000 };
 
 export interface ProviderSetup {
   api: Api;

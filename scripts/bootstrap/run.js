@@ -1,0 +1,12 @@
+// `node scripts/bootstrap/run.js SCRIPT [ARGUMENT…]` gets a new enough Node and the dependencies, then runs SCRIPT.
+import { spawn } from "node:child_process";
+import { ensureDependencies } from "./dependencies.js";
+import { ensureNode } from "./toolchain.js";
+
+const node = ensureNode();
+ensureDependencies(node);
+
+const child = spawn(node, process.argv.slice(2), { stdio: "inherit" });
+for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"]))
+  process.on(signal, () => child.kill(signal));
+child.on("exit", (status) => process.exit(status ?? 1));

@@ -1,0 +1,27 @@
+import { execFile } from "node:child_process";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { hasDisplay } from "../apps/cli/src/desktop-app.ts";
+import { fromRoot } from "./bootstrap/project.js";
+import { buildOrExit } from "./steps.ts";
+
+const SILENT_FOR_MS = 2000;
+const DOWNLOAD_LIMIT_MS = 5 * 60_000;
+
+/** Electron's package comes without its binary. A failure is not reported here: `open` says what it does instead. */
+async function fetchElectron(): Promise<void> {
+  const notice = setTimeout(() => console.error("Downloading Electron; --browser does without it"), SILENT_FOR_MS);
+  const installer = fromRoot("node_modules/electron/install.js");
+  await promisify(execFile)(process.execPath, [installer], { timeout: DOWNLOAD_LIMIT_MS }).catch(() => undefined);
+  clearTimeout(notice);
+}
+
+const args = process.argv.slice(2);
+buildOrExit();
+if (hasDisplay() && !args.some((arg) => /^--(browser|no-open|port|help)\b/.test(arg))) await fetchElectron();
+
+// npm moves to the project's root, but a relative PATH means one in the user's folder.
+process.chdir(process.env.INIT_CWD ?? ".");
+const cli = fromRoot("dist/cli.js");
+process.argv = [process.execPath, cli, "open", ...args];
+await import(pathToFileURL(cli).href);

@@ -1,0 +1,14 @@
+import { readFileSync } from "node:fs";
+import { fromRoot, run } from "./bootstrap/project.js";
+
+/** Runs a dependency's command with this Node, and returns its exit status. */
+export function runTool(packageName: string, command: string, args: string[] = []): number {
+  const folder = fromRoot("node_modules", packageName);
+  const { bin } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+  return run(process.execPath, [`${folder}/${bin[command]}`, ...args]);
+}
+
+export function buildOrExit(): void {
+  const status = run(process.execPath, ["scripts/build.ts"]);
+  if (status !== 0) process.exit(status);
+}
