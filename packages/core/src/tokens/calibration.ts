@@ -76,9 +76,18 @@ export function observe(calibration: Calibration, measure: Measure, tokens: numb
       next[cell] = narrowed + FORGETTING * ((PRIOR_COVARIANCE[cell] ?? 0) - narrowed);
     }
   }
-  return {
-    ...calibration,
-    weights: weights.map((weight, row) => Math.max(0, weight + ((gain[row] ?? 0) * error) / total)),
-    covariance: next,
-  };
+  const moved = weights.map((weight, row) => weight + ((gain[row] ?? 0) * error) / total);
+  return { ...calibration, weights: withoutNegatives(moved, next), covariance: next };
+}
+
+/** Lifts each negative weight to zero and moves those that vary with it, or the totals would drift upwards. */
+function withoutNegatives(weights: number[], covariance: readonly number[]): number[] {
+  for (let row = 0; row < SIZE; row++) {
+    const lift = -(weights[row] ?? 0) / (covariance[row * SIZE + row] ?? 1);
+    if (lift <= 0) continue;
+    for (let column = 0; column < SIZE; column++) {
+      (weights[column] as number) += lift * (covariance[row * SIZE + column] ?? 0);
+    }
+  }
+  return weights.map((weight) => Math.max(0, weight));
 }

@@ -1,6 +1,18 @@
 import { AT, CHARACTER_FEATURES } from "./features.ts";
 
-const CLASS = { lower: 0, upper: 1, digit: 2, symbol: 3, space: 4, lineBreak: 5, alphabet: 6, ideograph: 7, rare: 8 };
+const CLASS = {
+  lower: 0,
+  upper: 1,
+  digit: 2,
+  symbol: 3,
+  space: 4,
+  lineBreak: 5,
+  alphabet: 6,
+  ideograph: 7,
+  rare: 8,
+  rule: 9,
+  tab: 10,
+};
 
 /** Inclusive ranges of UTF-16 code units. A later range overrides an earlier one. */
 const RANGES: readonly (readonly [number, number, number])[] = [
@@ -10,12 +22,12 @@ const RANGES: readonly (readonly [number, number, number])[] = [
   [0x0041, 0x005a, CLASS.upper],
   [0x0030, 0x0039, CLASS.digit],
   [0x0020, 0x0020, CLASS.space],
-  [0x0009, 0x0009, CLASS.space],
+  [0x0009, 0x0009, CLASS.tab],
   [0x000d, 0x000d, CLASS.space],
   [0x000a, 0x000a, CLASS.lineBreak],
   [0x00c0, 0x0e7f, CLASS.alphabet], // Accented Latin, Greek, Cyrillic, Hebrew, Arabic, Indic scripts, Thai
   [0x1e00, 0x1fff, CLASS.alphabet], // Vietnamese
-  [0x2500, 0x259f, CLASS.symbol], // Box drawing, whose runs merge as dashes do
+  [0x2500, 0x259f, CLASS.rule], // Box drawing
   [0x2e80, 0xd7ff, CLASS.ideograph], // Chinese, Japanese, Korean
   [0xff00, 0xffef, CLASS.ideograph], // Full-width forms
 ];
@@ -23,6 +35,7 @@ const RANGES: readonly (readonly [number, number, number])[] = [
 /** Tokenizers split where the kind of character changes, so a character's cost depends on the one before it. */
 function featureOf(previous: number, current: number): number {
   const afterLetter = previous === CLASS.lower || previous === CLASS.upper;
+  const afterSymbol = previous === CLASS.symbol || previous === CLASS.rule;
   switch (current) {
     case CLASS.lower:
       return afterLetter ? AT.letter : previous === CLASS.digit ? AT.hump : AT.wordStart;
@@ -32,11 +45,15 @@ function featureOf(previous: number, current: number): number {
     case CLASS.digit:
       return previous === CLASS.digit ? AT.digit : AT.hump;
     case CLASS.symbol:
-      return previous === CLASS.symbol ? AT.symbolRun : AT.symbolStart;
+      return afterSymbol ? AT.symbolRun : AT.symbolStart;
+    case CLASS.rule:
+      return previous === CLASS.rule ? AT.repeat : afterSymbol ? AT.symbolRun : AT.symbolStart;
+    case CLASS.tab:
+      return previous === CLASS.tab ? AT.repeat : AT.tab;
     case CLASS.space:
-      return previous === CLASS.space ? AT.indent : AT.space;
+      return previous === CLASS.space ? AT.repeat : AT.space;
     case CLASS.lineBreak:
-      return previous === CLASS.lineBreak ? AT.indent : AT.lineBreak;
+      return previous === CLASS.lineBreak ? AT.repeat : afterSymbol ? AT.breakAfterSymbol : AT.lineBreak;
     case CLASS.alphabet:
       return AT.alphabet;
     case CLASS.ideograph:
@@ -48,6 +65,8 @@ function featureOf(previous: number, current: number): number {
 
 const CLASS_OF = new Uint8Array(0x10000);
 for (const [first, last, characterClass] of RANGES) CLASS_OF.fill(characterClass, first, last + 1);
+
+for (const character of "-=*#_") CLASS_OF[character.charCodeAt(0)] = CLASS.rule;
 
 const FEATURE_OF_PAIR = Uint8Array.from({ length: 256 }, (_, pair) => featureOf(pair >> 4, pair & 15));
 
@@ -65,4 +84,15 @@ export function countCharacters(text: string, counts: number[]): void {
     (counts[feature] as number) += tally[feature] as number;
     tally[feature] = 0;
   }
+}
+
+const ESCAPED = ["\n", "\t", '"', "\\"];
+
+/** How many of the characters that JSON commonly escapes `text` holds. */
+export function countEscapes(text: string): number {
+  let count = 0;
+  for (const character of ESCAPED) {
+    for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
+  }
+  return count;
 }

@@ -1,6 +1,6 @@
 import type { ContentKind } from "../history/content-kind.ts";
 import type { AssistantMessage, Block, Message, SystemMessage, ThinkingBlock } from "../history/message.ts";
-import { countCharacters } from "./characters.ts";
+import { countCharacters, countEscapes } from "./characters.ts";
 import { AT, dot, FEATURES, PRIOR_WEIGHTS } from "./features.ts";
 import { billedMegapixels } from "./image-size.ts";
 
@@ -103,14 +103,16 @@ function thinkingTokens({ thinking, thinkingSignature = "" }: ThinkingBlock): nu
   return Math.round(Math.max(dot(measureText(thinking), PRIOR_WEIGHTS), signed));
 }
 
-/** Counts values as the model wrote them, without JSON's escapes; each name is part of its argument's framing. */
+/** Counts values as the model wrote them, and JSON's escapes apart; each name is part of its argument's framing. */
 function measureToolCall(name: string, values: unknown): Measure {
   const counts = NOTHING.with(AT.toolCall, 1);
   const pending: unknown[] = [name, values];
   while (pending.length > 0) {
     const value = pending.pop();
     if (typeof value !== "object" || value === null) {
-      countCharacters(String(value), counts);
+      const text = String(value);
+      countCharacters(text, counts);
+      (counts[AT.escape] as number) += countEscapes(text);
       continue;
     }
     for (const inner of Object.values(value)) {

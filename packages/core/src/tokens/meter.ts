@@ -1,7 +1,6 @@
-import type { AssistantMessage } from "../history/message.ts";
 import { type Calibration, COLD_CALIBRATION, carryOver } from "./calibration.ts";
 import type { Measure } from "./measure.ts";
-import { learn, predictPrompt, type Reading, readingOf } from "./prediction.ts";
+import { learn, predictPrompt, type Reading, type Reply, readingOf } from "./prediction.ts";
 
 interface Gauge {
   calibration: Calibration;
@@ -35,15 +34,10 @@ export function predictCall(meter: Meter, { model, measure, extendsLast }: Meter
 }
 
 /** The meter after a call. It is the same object if the call was not billed. */
-export function recordCall(
-  meter: Meter,
-  request: MeteredRequest,
-  reply: AssistantMessage,
-  replyMeasure?: Measure,
-): Meter {
+export function recordCall(meter: Meter, request: MeteredRequest, reply: Reply): Meter {
   const { model, measure, extendsLast } = request;
   const { calibration, last: own } = meter.gauges[model] ?? { calibration: calibrationFor(meter, model) };
-  const last = readingOf(measure, reply, own, replyMeasure);
+  const last = readingOf(measure, reply, own);
   if (!last) return meter;
   const learned = learn(calibration, own, last, extendsLast && model === meter.model);
   return { model, gauges: { ...meter.gauges, [model]: { calibration: learned, last } } };

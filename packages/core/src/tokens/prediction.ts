@@ -1,12 +1,14 @@
 import { type AssistantMessage, promptTokens } from "../history/message.ts";
 import { type Calibration, observe } from "./calibration.ts";
-import { AT, dot } from "./features.ts";
+import { AT, dot, PRIOR_WEIGHTS } from "./features.ts";
 import { type Measure, measureMessage, NOTHING, subtractMeasures } from "./measure.ts";
 
 /** A request whose size the provider reported. */
 interface Anchor {
   request: Measure;
   promptTokens: number;
+  /** The thinking in the request that came before the user's last message. */
+  earlierThinking: number;
 }
 
 /** A billed call. Plain JSON. */
@@ -14,38 +16,39 @@ export interface Reading extends Anchor {
   /** The reply as later requests hold it: nothing, if it failed. */
   reply: Measure;
   outputTokens: number;
-  /** The thinking in the request that came before the user's last message. */
-  earlierThinking: number;
   /** A small request of the same session. With this one it separates the fixed part from the slope. */
   base: Anchor;
 }
+
+/** A reply, or all that is needed of one that is measured already. */
+export type Reply = AssistantMessage | (Pick<AssistantMessage, "usage" | "outcome"> & { measure: Measure });
 
 /** A figure this many times above or below its estimate is about something other than the text that we measured. */
 const IMPLAUSIBLE = 4;
 
 /**
  * The reading for a call, or undefined if its provider reported no prompt size. `last` is the one before it.
- * Pass `replyMeasure` if the reply is measured already.
  */
-export function readingOf(
-  request: Measure,
-  reply: AssistantMessage,
-  last: Reading | undefined,
-  replyMeasure: Measure = measureMessage(reply),
-): Reading | undefined {
-  const anchor = { request, promptTokens: promptTokens(reply.usage) };
-  if (!(anchor.promptTokens > 0 && Number.isFinite(anchor.promptTokens))) return undefined;
-  const sent = reply.outcome === "complete";
+export function readingOf(request: Measure, reply: Reply, last: Reading | undefined): Reading | undefined {
+  const reported = promptTokens(reply.usage);
+  if (!(reported > 0 && Number.isFinite(reported))) return undefined;
   const thinking = request[AT.thinking] ?? 0;
   const sameTurn = last && request[AT.userTurn] === last.request[AT.userTurn];
-  const shrank = last && anchor.promptTokens < Math.max(last.base.promptTokens, last.promptTokens / 2);
+  const earlierThinking = sameTurn ? Math.min(last.earlierThinking, thinking) : thinking;
+  const anchor = { request, promptTokens: reported, earlierThinking };
+  const sent = reply.outcome === "complete";
   return {
     ...anchor,
-    reply: sent ? replyMeasure : NOTHING,
+    reply: sent ? ("measure" in reply ? reply.measure : measureMessage(reply)) : NOTHING,
     outputTokens: sent ? reply.usage.output : 0,
-    earlierThinking: sameTurn ? Math.min(last.earlierThinking, thinking) : thinking,
-    base: last && !shrank ? last.base : anchor,
+    base: last && !isBetterBase(request, last) ? last.base : anchor,
   };
+}
+
+/** Judged by measure, so that one wrong figure from the provider does not become the base. */
+function isBetterBase(request: Measure, last: Reading): boolean {
+  const size = (measure: Measure): number => dot(measure, PRIOR_WEIGHTS);
+  return size(request) < Math.max(size(last.base.request), size(last.request) * 0.6);
 }
 
 /**
@@ -58,14 +61,11 @@ export function predictPrompt(
   request: Measure,
   extendsLast: boolean,
 ): number {
-  const estimate = estimateRequest(calibration, request);
-  if (!last) return Math.round(estimate);
-  const correction = extendsLast
-    ? errorAt(calibration, last) +
-      replyError(calibration, last) -
-      calibration.thinkingExpiry * closedThinking(calibration, last, request)
-    : interpolatedError(calibration, last, estimate);
-  return Math.max(1, Math.round(estimate + correction));
+  const predicted =
+    last && extendsLast
+      ? last.promptTokens + predictGrowth(calibration, last, request)
+      : predictAfresh(calibration, last, request);
+  return Math.max(1, Math.round(predicted));
 }
 
 /** The calibration after the call `reading`. `last` and `extendsLast` are as they were for its prediction. */
@@ -76,31 +76,42 @@ export function learn(
   extendsLast: boolean,
 ): Calibration {
   const learned = !last
-    ? observeSize(calibration, reading.request.with(AT.request, 1), reading.promptTokens)
+    ? observeSize(calibration, billedPart(calibration, reading), reading.promptTokens)
     : extendsLast
       ? learnFromGrowth(calibration, last, reading)
       : learnFromRewrite(calibration, last, reading);
   return { ...learned, samples: calibration.samples + 1 };
 }
 
-function estimateRequest({ weights }: Calibration, request: Measure): number {
-  return dot(request, weights) + (weights[AT.request] ?? 0);
-}
-
-function errorAt(calibration: Calibration, anchor: Anchor): number {
-  return anchor.promptTokens - estimateRequest(calibration, anchor.request);
+function predictGrowth(calibration: Calibration, last: Reading, request: Measure): number {
+  const added = dot(subtractMeasures(request, last.request), calibration.weights) + replyError(calibration, last);
+  return added - calibration.thinkingExpiry * closedThinking(calibration, last, request);
 }
 
 /** The estimate's error is known at two sizes. In between, it is taken to lie on the line that joins them. */
-function interpolatedError(calibration: Calibration, last: Reading, estimate: number): number {
-  const small = estimateRequest(calibration, last.base.request);
-  const large = estimateRequest(calibration, last.request);
+function predictAfresh(calibration: Calibration, last: Reading | undefined, request: Measure): number {
+  const sizeOf = (anchor: Omit<Anchor, "promptTokens">): number =>
+    dot(billedPart(calibration, anchor), calibration.weights);
+  const estimate = sizeOf({ request, earlierThinking: request[AT.thinking] ?? 0 });
+  if (!last) return estimate;
+  const [small, large] = [sizeOf(last.base), sizeOf(last)];
   const share = large > small ? clampShare((estimate - small) / (large - small)) : 1;
-  return (1 - share) * errorAt(calibration, last.base) + share * errorAt(calibration, last);
+  return estimate + (1 - share) * (last.base.promptTokens - small) + share * (last.promptTokens - large);
+}
+
+/** A request with the provider's fixed part, and without the thinking that has expired. */
+function billedPart(
+  { thinkingExpiry }: Calibration,
+  { request, earlierThinking }: Omit<Anchor, "promptTokens">,
+): Measure {
+  return request.with(AT.request, 1).with(AT.thinking, (request[AT.thinking] ?? 0) - thinkingExpiry * earlierThinking);
 }
 
 /** The provider has counted the reply once already, as output. That beats our estimate, as far as it is all resent. */
-function replyError({ weights }: Calibration, { reply, outputTokens }: Reading): number {
+export function replyError(
+  { weights }: Calibration,
+  { reply, outputTokens }: Pick<Reading, "reply" | "outputTokens">,
+): number {
   const thinking = reply[AT.thinking] ?? 0;
   const visible = dot(reply.with(AT.thinking, 0), weights);
   const error = outputTokens - visible - thinking;
@@ -130,7 +141,7 @@ function learnFromGrowth(calibration: Calibration, last: Reading, reading: Readi
 
 /** Against the small anchor the fixed part cancels. The text is mostly what earlier calls taught, so it counts less. */
 function learnFromRewrite(calibration: Calibration, { base }: Reading, reading: Reading): Calibration {
-  const difference = subtractMeasures(reading.request, base.request);
+  const difference = subtractMeasures(billedPart(calibration, reading), billedPart(calibration, base));
   const variance = 2 * varianceOf(reading.promptTokens + base.promptTokens);
   return observe(calibration, difference, reading.promptTokens - base.promptTokens, variance);
 }

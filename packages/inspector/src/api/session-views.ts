@@ -1,6 +1,7 @@
 /** What the queries about one session return. Costs are in dollars and times in epoch milliseconds. */
 
 import type { ContentKind, TokensByKind } from "@plimsoll/core/history/content-kind";
+import type { CacheMissCause } from "@plimsoll/core/usage/cache-miss";
 import type { ProblemView } from "./library-views.ts";
 
 /** Where a figure comes from. */
@@ -88,9 +89,9 @@ export interface ContextView {
   model: ModelView;
   /** The screen's answer, in a sentence or two. */
   headline: string;
-  /** In request order. Their tokens add up to `call.tokens`. */
+  /** In request order. Their tokens add up to `call.tokens`. A failed reply is here, left out, with none. */
   items: ContextItem[];
-  /** The branch's earlier messages that the request did not hold, with their size when last sent. */
+  /** The branch's earlier messages that the request did not hold, with their size when last sent; the latest 2,000. */
   leftOut: ContextItem[];
   /** Against the previous call on the branch; null on the first. */
   change: { previousCall: number; tokens: number; addedKeys: string[]; removed: ContextItem[] } | null;
@@ -103,7 +104,7 @@ export type ItemPart =
   | { type: "text"; heading: string | null; text: string; omittedCharacters: number }
   | { type: "image"; dataUrl: string };
 
-export type CacheMissCause = "idle" | "modelSwitch" | "compaction" | "promptChanged" | "toolsChanged" | "unknown";
+export type { CacheMissCause };
 
 export interface CacheMissView {
   call: number;

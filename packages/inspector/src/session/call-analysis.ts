@@ -1,0 +1,197 @@
+/** One call's analysis, from the state that the calls before it on its branch left. */
+
+import { promptTokens, type Usage } from "@plimsoll/core/history/message";
+import { addMeasures, type Measure, NOTHING, sumOfKinds } from "@plimsoll/core/tokens/measure";
+import { calibrationFor, type Meter, NEW_METER, predictCall, recordCall } from "@plimsoll/core/tokens/meter";
+import { sum } from "@plimsoll/core/usage/apportion";
+import { type Attribution, attribute, piecesOf } from "@plimsoll/core/usage/attribution";
+import {
+  type CacheMiss,
+  type CacheState,
+  cacheAfter,
+  cacheMissOf,
+  type Disturbance,
+} from "@plimsoll/core/usage/cache-miss";
+import { estimatePiece, type SizedPiece } from "@plimsoll/core/usage/piece";
+import { totalOf } from "@plimsoll/core/usage/tokens-by-kind";
+import type { Catalogue } from "@plimsoll/pi/catalogue/catalogue";
+import type { CallContext } from "@plimsoll/pi/session/context";
+import { toUsage } from "@plimsoll/pi/session/messages";
+import type { EntryRecord } from "./open-session-records.ts";
+import { isSystemPart, pieceOf, type RequestPiece, UNRECORDED_PIECE } from "./request-pieces.ts";
+
+/** What stopped being sent at one call. */
+export interface Removal {
+  call: number;
+  cause: "compaction" | "edit";
+  pieces: SizedPiece<RequestPiece>[];
+  earlier: Removal | undefined;
+}
+
+export interface AnalysedCall {
+  record: EntryRecord;
+  number: number;
+  model: string;
+  usage: Usage;
+  /** The call before it on its branch. */
+  previous: AnalysedCall | undefined;
+  /** From earlier calls alone. */
+  predicted: number;
+  attribution: Attribution<RequestPiece>;
+  added: readonly RequestPiece[];
+  /** The latest on the branch, at this call or before it. */
+  removal: Removal | undefined;
+  compacted: boolean;
+  miss: CacheMiss | undefined;
+  /** The line of the latest damage on the branch that Pi would not read past. */
+  brokenAtLine: number | undefined;
+}
+
+/** What the next call's analysis needs. Too large to keep for every call. */
+export interface BranchState {
+  last: AnalysedCall | undefined;
+  meter: Meter;
+  request: Measure;
+  promptRecorded: boolean;
+  /** Whether the last request extends the last billed one. */
+  extendsBilled: boolean;
+  cache: CacheState | undefined;
+  /** Since the last billed call. */
+  disturbances: readonly Disturbance[];
+}
+
+export const BRANCH_START: BranchState = {
+  last: undefined,
+  meter: NEW_METER,
+  request: NOTHING,
+  promptRecorded: false,
+  extendsBilled: false,
+  cache: undefined,
+  disturbances: [],
+};
+
+/** A call with the entries between it and the one before. `warmings` are those that refreshed the cache. */
+export interface CallStep {
+  context: CallContext<EntryRecord>;
+  between: readonly EntryRecord[];
+  warmings: readonly EntryRecord[];
+}
+
+interface Request {
+  /** All of the request, or its additions if it `extendsPrevious`. */
+  pieces: RequestPiece[];
+  extendsPrevious: boolean;
+  measure: Measure;
+  promptRecorded: boolean;
+}
+
+export function analyseCall(
+  state: BranchState,
+  step: CallStep,
+  catalogue: Catalogue,
+): BranchState & { last: AnalysedCall } {
+  const { call: record, rebuilt } = step.context;
+  const { model, usage } = billOf(record);
+  const request = requestOf(state, step.context, model);
+  const reported = promptTokens(usage) > 0;
+
+  const metered = { model, measure: request.measure, extendsLast: request.extendsPrevious && state.extendsBilled };
+  const predicted = predictCall(state.meter, metered);
+  const reply = { usage, outcome: record.outcome ?? "complete", measure: sumOfKinds(record.measures) };
+  const meter = recordCall(state.meter, metered, reply);
+  const tokens = reported ? promptTokens(usage) : predicted;
+  const { pieces, extendsPrevious } = request;
+  const call = { model, tokens, reported, pieces, extendsPrevious };
+  const attribution = attribute(state.last?.attribution, call, calibrationFor(meter, model));
+
+  const before = state.last && !extendsPrevious ? piecesOf(state.last.attribution) : [];
+  const heldKeys = new Set(extendsPrevious ? [] : pieces.map(({ key }) => key));
+  const earlierKeys = new Set(before.map(({ piece }) => piece.key));
+  const removed = before.filter(({ piece }) => piece.part && !heldKeys.has(piece.key));
+  if (rebuilt === "compaction") removed.push(...neverSent(state, step, heldKeys, model));
+
+  const disturbances = [...new Set([...state.disturbances, ...disturbancesOf(step)])];
+  const cache = step.warmings.map(billOf).reduce(cacheAfter, state.cache);
+  const kept = disturbances.includes("compaction") ? { keptTokens: tokensKept(attribution) } : {};
+  const readPrice = (catalogue.find(model)?.prices.cacheRead ?? 0) / 1e6;
+
+  const number = record.callNumber ?? 0;
+  const earlier = state.last?.removal;
+  const last: AnalysedCall = {
+    record,
+    number,
+    model,
+    usage,
+    previous: state.last,
+    predicted,
+    attribution,
+    added: pieces.filter(({ key }) => !earlierKeys.has(key)),
+    removal: removed.length > 0 ? { call: number, cause: rebuilt ?? "edit", pieces: removed, earlier } : earlier,
+    compacted: rebuilt === "compaction",
+    miss: cacheMissOf(cache, billOf(record), { disturbances, ...kept }, readPrice),
+    brokenAtLine: [...step.between, record].findLast(({ bridged }) => bridged)?.line ?? state.last?.brokenAtLine,
+  };
+  return {
+    last,
+    meter,
+    request: request.measure,
+    promptRecorded: request.promptRecorded,
+    extendsBilled: reported || metered.extendsLast,
+    cache: cacheAfter(cache, billOf(record)),
+    disturbances: reported ? [] : disturbances,
+  };
+}
+
+function billOf({ model, spend, startedAt }: EntryRecord): { model: string; time: number; usage: Usage } {
+  return { model: model ?? "unknown", time: startedAt, usage: spend?.usage ?? toUsage(null) };
+}
+
+function requestOf(
+  state: BranchState,
+  { parts, unchanged, rebuilt }: CallContext<EntryRecord>,
+  model: string,
+): Request {
+  const added = parts.slice(unchanged);
+  const gainsPrompt = !state.promptRecorded && added.some(isSystemPart);
+  const extendsPrevious = state.last?.model === model && !rebuilt && !gainsPrompt;
+  const pieces = (extendsPrevious ? added : parts).map((part) => pieceOf(part, model));
+  const promptRecorded = extendsPrevious ? state.promptRecorded : parts.some(isSystemPart);
+  if (!extendsPrevious && !promptRecorded) pieces.unshift(UNRECORDED_PIECE);
+  const measures = pieces.flatMap((piece) => Object.values(piece.measures));
+  const measure = measures.reduce(addMeasures, extendsPrevious ? state.request : NOTHING);
+  return { pieces, extendsPrevious, measure, promptRecorded };
+}
+
+/** Messages that were written and compacted between two calls, at their estimated size. */
+function neverSent(
+  { last, meter }: BranchState,
+  { between }: CallStep,
+  heldKeys: ReadonlySet<string>,
+  model: string,
+): SizedPiece<RequestPiece>[] {
+  return (last ? [last.record, ...between] : between)
+    .filter((entry) => entry.sent && !heldKeys.has(entry.id))
+    .map((entry) =>
+      estimatePiece(pieceOf({ entry, checkpoint: false, edit: null }, model), calibrationFor(meter, model)),
+    );
+}
+
+function disturbancesOf({ context, between }: CallStep): Disturbance[] {
+  const found: Disturbance[] = [];
+  if (context.rebuilt) found.push(context.rebuilt === "compaction" ? "compaction" : "historyEdited");
+  for (const { changes, type } of between) {
+    if (changes?.prompt) found.push("promptChanged");
+    if (changes?.tools) found.push("toolsChanged");
+    if (type === "thinking_level_change") found.push("thinkingLevel");
+  }
+  return found;
+}
+
+/** After a compaction, all but the summary and what came after it had been sent before. */
+function tokensKept(attribution: Attribution<RequestPiece>): number {
+  const pieces = piecesOf(attribution);
+  const summary = pieces.find(({ piece }) => piece.part?.entry.compaction)?.piece.part?.entry;
+  const isOld = ({ part }: RequestPiece): boolean =>
+    !part || part.checkpoint || part.entry.offset < (summary?.offset ?? 0);
+  return sum(pieces.filter(({ piece }) => isOld(piece)).map(({ byKind }) => totalOf(byKind)));
+}

@@ -1,0 +1,44 @@
+import type { TokensByKind } from "@plimsoll/core/history/content-kind";
+import type { Catalogue } from "@plimsoll/pi/catalogue/catalogue";
+import type { CallMark, CallPoint, ModelView } from "../api/session-views.ts";
+import type { AnalysedCall } from "./call-analysis.ts";
+
+/** The default of Pi's `compaction.reserveTokens`. */
+const PI_RESERVE = 16_384;
+
+export function callPointOf(call: AnalysedCall): CallPoint {
+  const { record, attribution, usage } = call;
+  return {
+    number: call.number,
+    entryId: record.id,
+    time: record.startedAt,
+    model: call.model,
+    tokens: attribution.tokens,
+    basis: attribution.provisional ? "estimated" : "reported",
+    byKind: presentKinds(attribution.byKind),
+    estimatedTokens: call.predicted,
+    cacheReadTokens: usage.cacheRead,
+    outputTokens: usage.output,
+    cost: usage.cost.total,
+    marks: marksOf(call),
+  };
+}
+
+export function presentKinds(byKind: TokensByKind): TokensByKind {
+  return Object.values(byKind).includes(0)
+    ? Object.fromEntries(Object.entries(byKind).filter(([, tokens]) => tokens > 0))
+    : byKind;
+}
+
+export function modelViewOf(catalogue: Catalogue, model: string): ModelView {
+  return { contextWindow: catalogue.find(model)?.contextWindow || null, reserve: PI_RESERVE };
+}
+
+function marksOf({ compacted, previous, model, record, miss }: AnalysedCall): CallMark[] {
+  const marks: CallMark[] = [];
+  if (compacted) marks.push("compaction");
+  if (previous && previous.model !== model) marks.push("switch");
+  if (record.outcome === "error") marks.push("error");
+  if (miss) marks.push("cacheMiss");
+  return marks;
+}

@@ -1,0 +1,150 @@
+import type { ContentKind } from "@plimsoll/core/history/content-kind";
+import { piecesOf } from "@plimsoll/core/usage/attribution";
+import { counted, percent, whole } from "@plimsoll/core/usage/figures";
+import type { SizedPiece } from "@plimsoll/core/usage/piece";
+import { largestKind, totalOf } from "@plimsoll/core/usage/tokens-by-kind";
+import type { CallPoint, ContextItem, ContextView, ModelView } from "../api/session-views.ts";
+import type { AnalysedCall, Removal } from "./call-analysis.ts";
+import { callPointOf, modelViewOf, presentKinds } from "./call-point.ts";
+import { fileName, type RepeatedFile, repeatedFiles } from "./repeated-reads.ts";
+import { hasFailed, type RequestPiece } from "./request-pieces.ts";
+import type { SessionAnalysis } from "./session-analysis.ts";
+
+export const UNEXPLAINED_KEY = ":unexplained";
+
+/** Keeps a call quick to show however much history lies behind it. */
+const MAX_LEFT_OUT = 2000;
+
+const KIND_SUBJECTS: Record<ContentKind, string> = {
+  system: "The system prompt is",
+  toolDefinitions: "Tool definitions are",
+  summary: "Summaries are",
+  workingSet: "The working set is",
+  user: "Your messages are",
+  assistant: "The model's answers are",
+  thinking: "Thinking is",
+  toolCall: "Tool calls are",
+  toolResult: "Tool results are",
+  other: "Other content is",
+};
+
+export function contextView(analysis: SessionAnalysis, number: number): ContextView {
+  const call = analysis.call(number);
+  const { attribution, previous, removal } = call;
+  const point = callPointOf(call);
+  const model = modelViewOf(analysis.catalogue, call.model);
+  const pieces = piecesOf(attribution);
+  const items = pieces.map(heldItem);
+  if (attribution.unexplained > 0) items.push(unexplainedItem(attribution.unexplained));
+  const { leftOut, unlisted } = leftOutItems(removal, new Set(items.map(({ key }) => key)));
+  return {
+    call: point,
+    model,
+    headline: headlineOf(point, model, repeatedFiles(analysis.session, pieces)),
+    items,
+    leftOut,
+    change: previous
+      ? {
+          previousCall: previous.number,
+          tokens: attribution.tokens - previous.attribution.tokens,
+          addedKeys: call.added.map(({ key }) => key),
+          removed: removal?.call === number ? removedItems(removal) : [],
+        }
+      : null,
+    notices: noticesOf(call, unlisted),
+  };
+}
+
+function itemOf(
+  { piece, byKind }: SizedPiece<RequestPiece>,
+  status: ContextItem["status"],
+  reason: string,
+): ContextItem {
+  const { key, part } = piece;
+  return {
+    key,
+    entryId: part?.entry.id ?? null,
+    kind: part && hasFailed(part.entry) ? "assistant" : largestKind(byKind),
+    label: !part ? "System prompt and tools (not recorded)" : part.checkpoint ? "System prompt" : part.entry.label,
+    tokens: totalOf(byKind),
+    byKind: presentKinds(byKind),
+    status,
+    reason,
+  };
+}
+
+function heldItem(sized: SizedPiece<RequestPiece>): ContextItem {
+  const { part } = sized.piece;
+  if (!part) return itemOf(sized, "kept", "Sent, but not recorded in the session file");
+  const { entry, checkpoint, edit } = part;
+  if (hasFailed(entry)) {
+    return itemOf(sized, "leftOut", `${entry.outcome === "error" ? "Failed" : "Aborted"} replies are never sent`);
+  }
+  if (edit) return itemOf(sized, "shortened", "Replaced by a context edit");
+  if (checkpoint || entry.role === "system") return itemOf(sized, "kept", "Sent with every call");
+  if (entry.type === "branch_summary") return itemOf(sized, "kept", "Stands for a branch that was left");
+  return itemOf(sized, "kept", entry.compaction ? "Stands for the compacted history" : "On the branch");
+}
+
+function unexplainedItem(tokens: number): ContextItem {
+  return {
+    key: UNEXPLAINED_KEY,
+    entryId: null,
+    kind: "other",
+    label: "Not in the session file",
+    tokens,
+    byKind: { other: tokens },
+    status: "kept",
+    reason: "Billed, but no recorded message accounts for it",
+  };
+}
+
+function removedItems({ call, cause, pieces }: Removal): ContextItem[] {
+  const reason = `${cause === "compaction" ? "Compacted" : "Removed by a context edit"} before call ${call}`;
+  return pieces.map((sized) => itemOf(sized, "leftOut", reason));
+}
+
+/** `seen` starts as the keys that are held: an edit can bring back what another removed. */
+function leftOutItems(latest: Removal | undefined, seen: Set<string>): { leftOut: ContextItem[]; unlisted: number } {
+  let leftOut: ContextItem[] = [];
+  let unlisted = 0;
+  for (let removal = latest; removal; removal = removal.earlier) {
+    if (leftOut.length >= MAX_LEFT_OUT) unlisted += removal.pieces.length;
+    else leftOut = [...removedItems(removal).filter(({ key }) => !seen.has(key) && seen.add(key)), ...leftOut];
+  }
+  return { leftOut: leftOut.slice(-MAX_LEFT_OUT), unlisted: unlisted + Math.max(0, leftOut.length - MAX_LEFT_OUT) };
+}
+
+function headlineOf({ tokens, basis, byKind }: CallPoint, { contextWindow }: ModelView, files: RepeatedFile[]): string {
+  const size = `${basis === "estimated" ? "an estimated " : ""}${counted(tokens, "token")}`;
+  const fill = contextWindow
+    ? `Context was ${percent(tokens, contextWindow)} full, at ${size}.`
+    : `Context held ${size}.`;
+  const kind = largestKind(byKind);
+  const [worst] = files;
+  const times = worst?.copies === 2 ? "twice" : `${worst?.copies} times`;
+  const repeat = worst && worst.repeatedTokens >= tokens / 100 ? `; ${fileName(worst.path)} is there ${times}` : "";
+  return `${fill} ${KIND_SUBJECTS[kind]} ${percent(byKind[kind] ?? 0, tokens)} of it${repeat}.`;
+}
+
+function noticesOf({ attribution, brokenAtLine }: AnalysedCall, unlisted: number): string[] {
+  const notices: string[] = [];
+  if (brokenAtLine !== undefined) {
+    notices.push(
+      `The file is damaged at or before line ${brokenAtLine}. On resume, Pi would lose the history before it.`,
+    );
+  }
+  if (attribution.provisional)
+    notices.push("The provider reported no usage for this call, so its sizes are estimated.");
+  if (attribution.unexplained > attribution.tokens / 20) {
+    notices.push(`The provider billed ${whole(attribution.unexplained)} tokens that the file does not account for.`);
+  }
+  const { thinking: _, ...short } = attribution.shortfall?.byKind ?? {};
+  if (totalOf(short) > attribution.tokens / 20) {
+    notices.push(
+      `The provider billed about ${whole(totalOf(short))} tokens fewer than these messages took before. An extension may have trimmed the request, so sizes are scaled down.`,
+    );
+  }
+  if (unlisted > 0) notices.push(`The list of what was left out omits the oldest ${counted(unlisted, "message")}.`);
+  return notices;
+}

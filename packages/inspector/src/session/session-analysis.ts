@@ -1,0 +1,76 @@
+import type { Catalogue } from "@plimsoll/pi/catalogue/catalogue";
+import { callsOn } from "@plimsoll/pi/session/context";
+import { type AnalysedCall, analyseCall, BRANCH_START, type BranchState } from "./call-analysis.ts";
+import type { OpenSession } from "./open-session.ts";
+import type { EntryRecord } from "./open-session-records.ts";
+import { hasFailed } from "./request-pieces.ts";
+
+/** A new branch, or a file that grew, repeats the work of at most this many calls. */
+const STATE_INTERVAL = 32;
+
+const analyses = new WeakMap<OpenSession, SessionAnalysis>();
+
+/** Lasts as long as the session is open. */
+export function analysisOf(session: OpenSession, catalogue: Catalogue): SessionAnalysis {
+  const analysis = analyses.get(session) ?? new SessionAnalysis(session, catalogue);
+  analyses.set(session, analysis);
+  return analysis;
+}
+
+/** A call's analysis depends only on the entries above it, so it holds on every branch, and as the file grows. */
+export class SessionAnalysis {
+  readonly session: OpenSession;
+  readonly catalogue: Catalogue;
+  /** By call number, as are the states that some calls left. */
+  readonly #calls = new Map<number, AnalysedCall>();
+  readonly #states = new Map<number, BranchState>();
+
+  constructor(session: OpenSession, catalogue: Catalogue) {
+    this.session = session;
+    this.catalogue = catalogue;
+  }
+
+  /** Counts from 1, over all branches in file order. */
+  call(number: number): AnalysedCall {
+    const record = this.session.calls[number - 1];
+    if (record && !this.#calls.has(number)) this.#analyse(this.session.tree.branchThrough(record.id));
+    const call = this.#calls.get(number);
+    if (call) return call;
+    const { length } = this.session.calls;
+    throw new RangeError(
+      `There is no call ${number}: this session has ${length > 0 ? `calls 1 to ${length}` : "none"}.`,
+    );
+  }
+
+  callsOn(branch: readonly EntryRecord[]): AnalysedCall[] {
+    const numbers = branch.flatMap(({ callNumber }) => callNumber ?? []);
+    if (!numbers.every((number) => this.#calls.has(number))) this.#analyse(branch);
+    return numbers.map((number) => this.call(number));
+  }
+
+  #analyse(branch: readonly EntryRecord[]): void {
+    const resumeAt = branch.findLastIndex(({ callNumber }) => this.#states.has(callNumber ?? 0));
+    let state = this.#states.get(branch[resumeAt]?.callNumber ?? 0) ?? BRANCH_START;
+    let position = -1;
+    let analysed = 0;
+    // Failed replies are listed where Pi holds them, with no size.
+    const path = branch.map((record) => (hasFailed(record) ? { ...record, sent: true } : record));
+    for (const context of callsOn(path)) {
+      const start = position + 1;
+      position = path.indexOf(context.call, start);
+      if (position <= resumeAt) continue;
+      const between = path.slice(start, position);
+      const warmings = between.filter((record) => this.#isWarming(record));
+      const next = analyseCall(state, { context, between, warmings }, this.catalogue);
+      const last = this.#calls.get(next.last.number) ?? next.last;
+      this.#calls.set(last.number, last);
+      state = { ...next, last };
+      if (++analysed % STATE_INTERVAL === 0) this.#states.set(last.number, state);
+    }
+  }
+
+  #isWarming(record: EntryRecord): boolean {
+    const [entry] = record.type === "usage" ? this.session.load([record]) : [];
+    return entry?.type === "usage" && entry.kind === "cache_warm";
+  }
+}
