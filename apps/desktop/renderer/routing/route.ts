@@ -18,6 +18,11 @@ export interface SessionRoute {
   entry?: string;
   /** The chosen item of the call's context. */
   item?: string;
+  /** Which of the call's items are listed, and in what order. `only` is entry ids, joined by commas. */
+  show?: string;
+  kind?: string;
+  only?: string;
+  sort?: string;
 }
 
 export type Route = SessionsRoute | { screen: "overview" } | SessionRoute;
@@ -29,8 +34,9 @@ export function href(route: Route): string {
     case "overview":
       return "#/overview";
     case "session": {
-      const { key, tab, call, leaf, entry, item } = route;
-      return `#/session/${encodeURIComponent(key)}${queryString({ tab, call, leaf, entry, item })}`;
+      const { key, tab, call, leaf, entry, item, show, kind, only, sort } = route;
+      const query = queryString({ tab, call, leaf, entry, item, show, kind, only, sort });
+      return `#/session/${encodeURIComponent(key)}${query}`;
     }
   }
 }
@@ -43,9 +49,9 @@ export function parseRoute(hash: string): Route {
   if (screen !== "session" || !encodedKey) return { screen: "sessions", params };
   // Unlike decodeURIComponent, this does not throw on an address that was cut short.
   const key = new URLSearchParams(`key=${encodedKey}`).get("key") ?? encodedKey;
-  const { tab, leaf, entry, item } = params;
+  const { tab, leaf, entry, item, show, kind, only, sort } = params;
   const call = /^[1-9]\d*$/.test(params.call ?? "") ? Number(params.call) : undefined;
-  return { screen, key, tab, call, leaf, entry, item };
+  return { screen, key, tab, call, leaf, entry, item, show, kind, only, sort };
 }
 
 function queryString(params: Record<string, string | number | undefined>): string {

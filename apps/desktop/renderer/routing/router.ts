@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { href, parseRoute, type Route } from "./route.ts";
+import { href, parseRoute, type Route, type SessionRoute } from "./route.ts";
 
 /** Browsers ignore a page that rewrites its address many times a second, as scrubbing would. */
 const ADDRESS_DELAY_MS = 120;
@@ -29,6 +29,12 @@ export function navigate(route: Route, { replace = false } = {}): void {
     if (href(route) !== location.hash) history.pushState(null, "", href(route));
   }
   useRouteStore.setState({ route });
+}
+
+/** Changes what is chosen within the open session, without a step in the history. */
+export function choose(change: Partial<Omit<SessionRoute, "screen" | "key">>): void {
+  const { route } = useRouteStore.getState();
+  if (route.screen === "session") navigate({ ...route, ...change }, { replace: true });
 }
 
 /** Follows links, back and forward. */

@@ -1,26 +1,63 @@
+import "./session-screen.css";
+import type { SessionView } from "@plimsoll/inspector/api/session-views";
 import { type ReactNode, Suspense } from "react";
 import { useApi } from "../api/use-api.ts";
+import { ErrorBoundary } from "../components/error-boundary.tsx";
 import { ScreenHeader } from "../components/screen-header.tsx";
-import { Loaded, LoadingState } from "../components/states.tsx";
-import type { SessionRoute } from "../routing/route.ts";
+import { Loaded, LoadingState, Notice } from "../components/states.tsx";
+import { href, type SessionRoute } from "../routing/route.ts";
+import { Timeline } from "../timeline/timeline.tsx";
+import { SessionActions, SessionDetails } from "./session-header.tsx";
 import { SESSION_TABS } from "./tabs.ts";
+import { useCallContext } from "./use-call-context.ts";
 
 export function SessionScreen({ route }: { route: SessionRoute }): ReactNode {
   const query = useApi("session", { key: route.key, leafId: route.leaf }, { keepPrevious: true });
-  const tab = SESSION_TABS.find(({ id }) => id === route.tab) ?? SESSION_TABS[0];
   return (
-    <Loaded query={query}>
-      {(session) => {
-        const call = session.calls.find(({ number }) => number === route.call) ?? session.calls.at(-1) ?? null;
-        return (
-          <>
-            <ScreenHeader title={session.title} answer={session.path} />
-            <Suspense fallback={<LoadingState />}>
-              {tab && <tab.Panel session={session} route={route} call={call} />}
-            </Suspense>
-          </>
-        );
-      }}
+    <Loaded query={query} loading="Reading the session…">
+      {(session) => (
+        <>
+          {query.error && <Notice tone="warning">This is the session as last read. {query.error.message}</Notice>}
+          <OpenSession session={session} route={route} />
+        </>
+      )}
     </Loaded>
   );
+}
+
+function OpenSession({ session, route }: { session: SessionView; route: SessionRoute }): ReactNode {
+  const call = session.calls.find(({ number }) => number === route.call) ?? session.calls.at(-1) ?? null;
+  const context = useCallContext(session.key, call?.number);
+  const tab = SESSION_TABS.find(({ id }) => id === route.tab) ?? SESSION_TABS[0];
+  const answer = call ? context.data?.headline : "No model has been called on this branch.";
+  return (
+    <div className="session-screen">
+      <ScreenHeader
+        title={session.title}
+        details={<SessionDetails session={session} route={route} />}
+        actions={<SessionActions session={session} route={route} />}
+        answer={<span title={answer}>{answer}</span>}
+      />
+      {call && <Timeline key={branchName(session)} session={session} call={call} />}
+      <nav className="session-tabs" aria-label="Views of the session">
+        {SESSION_TABS.map(({ id, label }) => (
+          <a key={id} href={href({ ...route, tab: id })} aria-current={id === tab?.id ? "page" : undefined}>
+            {label}
+          </a>
+        ))}
+      </nav>
+      <div className="session-panel">
+        <ErrorBoundary key={tab?.id}>
+          <Suspense fallback={<LoadingState />}>
+            {tab && <tab.Panel session={session} route={route} call={call} context={context} />}
+          </Suspense>
+        </ErrorBoundary>
+      </div>
+    </div>
+  );
+}
+
+/** Unlike its leaf, this stays the same while Pi appends to the branch. */
+function branchName({ branches, leafId }: SessionView): string | undefined {
+  return branches.find((branch) => branch.leafId === leafId && !branch.active)?.leafId;
 }

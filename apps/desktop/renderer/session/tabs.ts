@@ -1,5 +1,8 @@
-import type { CallPoint, SessionView } from "@plimsoll/inspector/api/session-views";
+import type { CallPoint, ContextView, SessionView } from "@plimsoll/inspector/api/session-views";
+import type { UseQueryResult } from "@tanstack/react-query";
 import type { ComponentType } from "react";
+import { ContextTab } from "../context/context-tab.tsx";
+import { CostTab } from "../cost/cost-tab.tsx";
 import type { SessionRoute } from "../routing/route.ts";
 
 export interface TabProps {
@@ -7,6 +10,8 @@ export interface TabProps {
   route: SessionRoute;
   /** The call chosen on the timeline; null on a branch that has none. */
   call: CallPoint | null;
+  /** What that call held. During a scrub it trails `call`, and its data says which call it is of. */
+  context: UseQueryResult<ContextView>;
 }
 
 interface SessionTab {
@@ -18,4 +23,7 @@ interface SessionTab {
 }
 
 /** The tabs under the timeline. The first is the default. */
-export const SESSION_TABS: SessionTab[] = [];
+export const SESSION_TABS: SessionTab[] = [
+  { id: "context", label: "Context", Panel: ContextTab },
+  { id: "cost", label: "Cost", Panel: CostTab },
+];

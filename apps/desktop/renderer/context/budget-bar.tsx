@@ -1,0 +1,72 @@
+import type { ContentKind } from "@plimsoll/core/history/content-kind";
+import type { ContextView } from "@plimsoll/inspector/api/session-views";
+import { memo, type ReactNode } from "react";
+import { BasisLabel } from "../components/basis-label.tsx";
+import { Swatch } from "../components/swatch.tsx";
+import { countOf, formatShare, formatTokens } from "../format/numbers.ts";
+import { choose } from "../routing/router.ts";
+import { KIND_LABELS, kindColor, kindShares } from "../theme/kinds.ts";
+import { headroomOf } from "./headroom.ts";
+
+interface BudgetBarProps {
+  context: ContextView;
+  chosenKind: ContentKind | undefined;
+}
+
+/** How the model's window was spent. Its key also filters the items by kind. */
+export const BudgetBar = memo(function BudgetBar({ context: { call, model }, chosenKind }: BudgetBarProps): ReactNode {
+  const shares = kindShares(call.byKind);
+  const { free, reserve } = headroomOf(call.tokens, model);
+  return (
+    <section className="budget" aria-label="Budget">
+      <div className="budget-line">
+        <div className="budget-bar" aria-hidden="true">
+          {shares.map(({ kind, tokens }) => (
+            <span
+              key={kind}
+              title={`${KIND_LABELS[kind]}: ${countOf(tokens, "token")}`}
+              data-dimmed={chosenKind !== undefined && kind !== chosenKind}
+              style={{ flexGrow: tokens, background: kindColor(kind) }}
+            />
+          ))}
+          {free > 0 && <span title={`Free: ${countOf(free, "token")}`} style={{ flexGrow: free }} />}
+          {reserve > 0 && (
+            <span
+              className="budget-reserve"
+              title={`Reserved for the reply: ${countOf(reserve, "token")}`}
+              style={{ flexGrow: reserve }}
+            />
+          )}
+        </div>
+        <p className="budget-total number">
+          {model.contextWindow === null ? (
+            `${formatTokens(call.tokens)} of an unknown window`
+          ) : (
+            <>
+              <strong>{formatShare(call.tokens, model.contextWindow)}</strong> of {formatTokens(model.contextWindow)}
+              <span className="faint">
+                {" "}
+                · {formatTokens(free)} free · {formatTokens(reserve)} reserve
+              </span>
+            </>
+          )}
+        </p>
+      </div>
+      <div className="budget-key">
+        {shares.map(({ kind, tokens }) => (
+          <button
+            key={kind}
+            type="button"
+            aria-pressed={kind === chosenKind}
+            title={`${formatShare(tokens, call.tokens)} of the prompt`}
+            onClick={() => choose({ kind: kind === chosenKind ? undefined : kind })}
+          >
+            <Swatch color={kindColor(kind)} />
+            {KIND_LABELS[kind]} <span className="number">{formatTokens(tokens)}</span>
+          </button>
+        ))}
+        <BasisLabel basis="estimated" />
+      </div>
+    </section>
+  );
+});

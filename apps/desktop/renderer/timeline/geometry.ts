@@ -1,0 +1,146 @@
+/** Where things go on the timeline. An `index` is a call's place on its branch; `x` and `y` are CSS pixels. */
+
+import type { CallMark, CallPoint, SessionView } from "@plimsoll/inspector/api/session-views";
+import { scaleLinear } from "d3-scale";
+import type { Size } from "../components/use-size.ts";
+import { MARK_NAMES, MARKS } from "./marks.ts";
+import { spanOf, type Viewport } from "./viewport.ts";
+
+/** Room around the plot for the axes and the two lanes of marks. */
+const MARGIN = { left: 40, right: 0, top: 18, bottom: 32 };
+const LANE_OFFSET = 9;
+const MARK_WIDTH = 11;
+const WIDEST_BAR = 56;
+/** A window this many times the peak would flatten the curve, so it is left above the chart. */
+const MOST_HEADROOM = 3;
+
+export interface Plot {
+  left: number;
+  right: number;
+  top: number;
+  bottom: number;
+  view: Viewport;
+  /** The tokens at `top`. */
+  ceiling: number;
+}
+
+export function plotOf({ width, height }: Size, view: Viewport, ceiling: number): Plot {
+  const right = Math.max(MARGIN.left + 1, width - MARGIN.right);
+  return { left: MARGIN.left, right, top: MARGIN.top, bottom: height - MARGIN.bottom, view, ceiling };
+}
+
+export function callWidth(plot: Plot): number {
+  return (plot.right - plot.left) / spanOf(plot.view);
+}
+
+export function xOf(plot: Plot, position: number): number {
+  return plot.left + (position - plot.view.start) * callWidth(plot);
+}
+
+export function positionAt(plot: Plot, x: number): number {
+  return plot.view.start + (x - plot.left) / callWidth(plot);
+}
+
+export function yOf(plot: Plot, tokens: number): number {
+  return plot.bottom - (tokens / plot.ceiling) * (plot.bottom - plot.top);
+}
+
+/** The same for the whole branch, so that heights stay comparable while panning. */
+export function ceilingOf(calls: readonly CallPoint[], windows: readonly WindowSpan[]): number {
+  const peak = calls.reduce((most, call) => Math.max(most, call.tokens), 10);
+  const near = windows.filter(({ tokens }) => tokens <= peak * MOST_HEADROOM);
+  return near.reduce((most, { tokens }) => Math.max(most, tokens), near.length > 0 ? peak : peak * 1.15);
+}
+
+/** A run of calls, `[from, to)`, under one size of window. */
+export interface WindowSpan {
+  from: number;
+  to: number;
+  tokens: number;
+}
+
+export function windowSpans(calls: readonly CallPoint[], models: SessionView["models"]): WindowSpan[] {
+  const spans: WindowSpan[] = [];
+  calls.forEach((call, index) => {
+    const tokens = models[call.model]?.contextWindow;
+    if (!tokens) return;
+    const last = spans.at(-1);
+    if (last?.tokens === tokens && last.to === index) last.to++;
+    else spans.push({ from: index, to: index + 1, tokens });
+  });
+  return spans;
+}
+
+export interface Column {
+  x: number;
+  width: number;
+  call: CallPoint;
+}
+
+/** A bar for each visible call. Where several share a pixel, the largest stands for them, so no peak is lost. */
+export function columnsOf(plot: Plot, calls: readonly CallPoint[]): Column[] {
+  const slot = callWidth(plot);
+  const inset = Math.max(0, Math.floor((slot - WIDEST_BAR) / 2));
+  const gap = slot >= 6 ? 1 : 0;
+  const columns: Column[] = [];
+  for (let index = Math.floor(plot.view.start); index < plot.view.end; index++) {
+    const call = calls[index];
+    if (!call) break;
+    const x = Math.floor(xOf(plot, index)) + inset;
+    const width = Math.max(1, Math.floor(xOf(plot, index + 1)) - inset - gap - x);
+    const last = columns.at(-1);
+    if (last?.x !== x) columns.push({ x, width, call });
+    else if (call.tokens > last.call.tokens) last.call = call;
+  }
+  return columns;
+}
+
+export interface PlacedMark {
+  mark: CallMark;
+  index: number;
+  x: number;
+  y: number;
+}
+
+/** The visible marks. Those of one call stand side by side; one that would cover another of its sort is left out. */
+export function placeMarks(plot: Plot, calls: readonly CallPoint[]): PlacedMark[] {
+  const placed: PlacedMark[] = [];
+  const lastX = new Map<CallMark, number>();
+  for (let index = Math.round(plot.view.start); index + 0.5 <= plot.view.end; index++) {
+    const marks = calls[index]?.marks;
+    if (!marks?.length) continue;
+    for (const lane of ["above", "below"]) {
+      const inLane = MARK_NAMES.filter((mark) => MARKS[mark].lane === lane && marks.includes(mark));
+      const width = inLane.length * MARK_WIDTH;
+      const left = Math.min(xOf(plot, index + 0.5) - width / 2, plot.right - width);
+      const y = lane === "above" ? plot.top - LANE_OFFSET : plot.bottom + LANE_OFFSET;
+      inLane.forEach((mark, place) => {
+        const x = left + (place + 0.5) * MARK_WIDTH;
+        if (x - (lastX.get(mark) ?? Number.NEGATIVE_INFINITY) < MARK_WIDTH / 2) return;
+        lastX.set(mark, x);
+        placed.push({ mark, index, x, y });
+      });
+    }
+  }
+  return placed;
+}
+
+/** The visible call at a point. A mark wins, since its call may be far thinner than a pixel. */
+export function indexAt(plot: Plot, marks: readonly PlacedMark[], x: number, y: number): number {
+  const hit = marks.findLast((mark) => Math.abs(mark.x - x) <= MARK_WIDTH / 2 && Math.abs(mark.y - y) <= LANE_OFFSET);
+  if (hit) return hit.index;
+  const { start, end } = plot.view;
+  return Math.max(Math.floor(start), Math.min(Math.floor(positionAt(plot, x)), Math.ceil(end) - 1));
+}
+
+export function tokenTicks(plot: Plot): number[] {
+  return scaleLinear([0, plot.ceiling], [0, 1]).ticks((plot.bottom - plot.top) / 36);
+}
+
+/** Indexes of the calls to label, which on an unbranched session have round numbers. */
+export function callTicks({ view, left, right }: Plot): number[] {
+  return scaleLinear([view.start + 0.5, view.end + 0.5], [0, 1])
+    .ticks((right - left) / 100)
+    .filter(Number.isInteger)
+    .map((number) => number - 1);
+}
