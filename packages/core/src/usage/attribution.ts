@@ -1,5 +1,6 @@
 import type { TokensByKind } from "../history/content-kind.ts";
 import type { Calibration } from "../tokens/calibration.ts";
+import { UNRECORDED_PROMPT } from "../tokens/measure.ts";
 import { apportion, sum } from "./apportion.ts";
 import { type Piece, type SizedPiece, sizePieces } from "./piece.ts";
 import { addInto, kindsOf, totalOf } from "./tokens-by-kind.ts";
@@ -38,6 +39,8 @@ export interface Attribution<P extends Piece = Piece> {
   /** The sum of the links, before any shortfall. */
   linked: TokensByKind;
   shortfall: Shortfall<P> | undefined;
+  /** Whether the prompt is one that was not recorded, and so may change unseen. */
+  promptUnrecorded: boolean;
   /** For a call with no reported size: the last one that had one, and whether this request extends that one. */
   provisional: { after: Attribution<P> | undefined; extendsIt: boolean } | undefined;
 }
@@ -78,11 +81,26 @@ export function attribute<P extends Piece>(
   }
 
   const excess = totalOf(linked) - call.tokens;
-  const shortfall = excess > 0 ? shortfallOf(excess, linked, end, base?.shortfall) : undefined;
+  const promptUnrecorded =
+    base?.promptUnrecorded ?? pieces.some(({ measures }) => measures.system === UNRECORDED_PROMPT);
+  let shortfall = excess > 0 ? base?.shortfall : undefined;
+  if (excess > 0 && excess !== totalOf(shortfall?.byKind ?? {})) {
+    shortfall = { byKind: shortfallOf(excess, linked, promptUnrecorded), upTo: end };
+  }
   const unexplained = Math.max(0, -excess);
   const byKind = addInto({ ...linked }, shortfall?.byKind ?? {}, -1);
   if (unexplained > 0) addInto(byKind, { other: unexplained });
-  return { model: call.model, tokens: call.tokens, byKind, unexplained, end, linked, shortfall, provisional };
+  return {
+    model: call.model,
+    tokens: call.tokens,
+    byKind,
+    unexplained,
+    end,
+    linked,
+    shortfall,
+    promptUnrecorded,
+    provisional,
+  };
 }
 
 /** The call's pieces in request order. With `unexplained`, they add up to its tokens. */
@@ -107,18 +125,17 @@ function linksOf<P extends Piece>(end: Link<P> | undefined, stop: Link<P> | unde
   return links.reverse();
 }
 
-/** Thinking goes first, since providers drop it without saying. The rest is taken evenly. */
-function shortfallOf<P extends Piece>(
-  tokens: number,
-  linked: TokensByKind,
-  end: Link<P> | undefined,
-  standing: Shortfall<P> | undefined,
-): Shortfall<P> {
-  if (standing && totalOf(standing.byKind) === tokens) return standing;
+/**
+ * Thinking goes first, since providers drop it without saying. An unrecorded prompt takes the rest, if that leaves
+ * half of it. Otherwise the rest is taken evenly.
+ */
+function shortfallOf(tokens: number, linked: TokensByKind, promptUnrecorded: boolean): TokensByKind {
   const byKind: TokensByKind = linked.thinking ? { thinking: Math.min(tokens, linked.thinking) } : {};
+  const rest = tokens - totalOf(byKind);
+  if (promptUnrecorded && rest <= (linked.system ?? 0) / 2) return { ...byKind, system: rest };
   const kinds = kindsOf(linked).filter((kind) => kind !== "thinking");
   const sizes = kinds.map((kind) => linked[kind] ?? 0);
-  const left = apportion(sum(sizes) - (tokens - totalOf(byKind)), sizes);
+  const left = apportion(sum(sizes) - rest, sizes);
   for (const [index, kind] of kinds.entries()) byKind[kind] = (sizes[index] ?? 0) - (left[index] ?? 0);
-  return { byKind, upTo: end };
+  return byKind;
 }

@@ -11,7 +11,14 @@ export interface BilledRequest {
 }
 
 /** Something between two calls that changed what the second had in common with the first. */
-export type Disturbance = "compaction" | "historyEdited" | "promptChanged" | "toolsChanged" | "thinkingLevel";
+export type Disturbance =
+  | "compaction"
+  | "historyEdited"
+  | "promptChanged"
+  | "toolsChanged"
+  | "thinkingLevel"
+  /** The user wrote, in a session that would not show a change of prompt. */
+  | "blindTurn";
 
 /** What a branch's billed requests have left in the cache. */
 export interface CacheState {
@@ -97,7 +104,14 @@ function causeOf(
     };
   }
   if (disturbances.includes("thinkingLevel")) {
-    return { cause: "promptChanged", explanation: "The thinking level changed, which some providers cache separately" };
+    return {
+      cause: "promptChanged",
+      explanation: "The thinking level was set, and some providers cache each level apart",
+    };
+  }
+  if (disturbances.includes("blindTurn") && request.usage.cacheRead === 0) {
+    const explanation = "Lost whole as you sent a message; a restart may have changed the unrecorded system prompt";
+    return { cause: "unknown", explanation };
   }
   return { cause: "unknown", explanation: `Nothing recorded changed in the ${duration(idle)} since the last call` };
 }

@@ -110,7 +110,7 @@ export function analyseCall(
   const removed = before.filter(({ piece }) => piece.part && !heldKeys.has(piece.key));
   if (rebuilt === "compaction") removed.push(...neverSent(state, step, heldKeys, model));
 
-  const disturbances = [...new Set([...state.disturbances, ...disturbancesOf(step)])];
+  const disturbances = [...new Set([...state.disturbances, ...disturbancesOf(step, request.promptRecorded)])];
   const cache = step.warmings.map(billOf).reduce(cacheAfter, state.cache);
   const kept = disturbances.includes("compaction") ? { keptTokens: tokensKept(attribution) } : {};
   const readPrice = (catalogue.find(model)?.prices.cacheRead ?? 0) / 1e6;
@@ -176,13 +176,14 @@ function neverSent(
     );
 }
 
-function disturbancesOf({ context, between }: CallStep): Disturbance[] {
+function disturbancesOf({ context, between }: CallStep, promptRecorded: boolean): Disturbance[] {
   const found: Disturbance[] = [];
   if (context.rebuilt) found.push(context.rebuilt === "compaction" ? "compaction" : "historyEdited");
-  for (const { changes, type } of between) {
+  for (const { changes, type, role } of between) {
     if (changes?.prompt) found.push("promptChanged");
     if (changes?.tools) found.push("toolsChanged");
     if (type === "thinking_level_change") found.push("thinkingLevel");
+    if (role === "user" && !promptRecorded) found.push("blindTurn");
   }
   return found;
 }

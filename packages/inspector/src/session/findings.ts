@@ -8,6 +8,7 @@ import { totalOf } from "@plimsoll/core/usage/tokens-by-kind";
 import type { FindingView } from "../api/session-views.ts";
 import type { AnalysedCall } from "./call-analysis.ts";
 import type { OpenSession } from "./open-session.ts";
+import type { EntryRecord } from "./open-session-records.ts";
 import { fileName, repeatedFiles } from "./repeated-reads.ts";
 import { hasFailed } from "./request-pieces.ts";
 
@@ -76,10 +77,9 @@ function priceOfHolding(calls: readonly AnalysedCall[]): number {
   );
 }
 
-/** The calls of a run from the one that first held a piece. */
-function callsHolding({ calls }: Run, key: string): AnalysedCall[] {
-  const first = calls.findIndex(({ added }) => added.some((piece) => piece.key === key));
-  return calls.slice(Math.max(0, first));
+/** The calls of a run that came after an entry, and so held it. */
+function callsHolding({ calls }: Run, entry: EntryRecord | undefined): AnalysedCall[] {
+  return calls.filter(({ record }) => record.offset > (entry?.offset ?? 0));
 }
 
 function priced(cost: number): string {
@@ -103,13 +103,20 @@ function missFindings({ calls, total }: Branch): Finding[] {
   });
 }
 
-function adviceOn(cause: CacheMissCause, misses: readonly CacheMiss[]): string {
-  if (cause === "unknown")
-    return " The provider may have evicted it, or something changed the request without a record.";
+function adviceOn(cause: CacheMissCause, misses: readonly (CacheMiss & { call: AnalysedCall })[]): string {
+  const some = ({ length }: readonly unknown[]): string =>
+    length < misses.length ? `${whole(length)} of them` : length > 1 ? "Each" : "It";
+  if (cause === "unknown") {
+    const atTurns = misses.filter(
+      ({ call }) => call.usage.cacheRead === 0 && call.added.some(({ measures }) => measures.user),
+    );
+    return atTurns.length > misses.length / 2
+      ? ` ${some(atTurns)} lost the whole cache just as you sent a message. That suggests a restart or an extension changed the system prompt.`
+      : " The provider may have evicted it, or something changed the request without a record.";
+  }
   const short = misses.filter(({ idle }) => idle < LONG_RETENTION);
   if (cause !== "idle" || short.length === 0) return "";
-  const which = short.length === misses.length ? "Each" : `${whole(short.length)} of them`;
-  return ` ${which} followed a pause of under an hour. PI_CACHE_RETENTION=long asks for a cache that lasts that long, though writing to it may cost more.`;
+  return ` ${some(short)} followed a pause of under an hour. PI_CACHE_RETENTION=long asks for a cache that lasts that long, though writing to it may cost more.`;
 }
 
 function repeatFindings(session: OpenSession, runs: readonly Run[]): Finding[] {
@@ -119,7 +126,7 @@ function repeatFindings(session: OpenSession, runs: readonly Run[]): Finding[] {
     .sort((a, b) => b.repeatedTokens - a.repeatedTokens);
   const worstOfEach = [...Map.groupBy(repeats, ({ path }) => path).values()].flatMap((group) => group.slice(0, 1));
   return worstOfEach.slice(0, MOST_OF_A_KIND).map(({ run, path, copies, entryIds, repeatedTokens }) => {
-    const holding = callsHolding(run, entryIds.at(-1) ?? "");
+    const holding = callsHolding(run, session.tree.get(entryIds.at(-1) ?? ""));
     const call = holding[0] ?? run.last;
     return {
       title: `${fileName(path)} was held ${copies === 2 ? "twice" : `${copies} times`}`,
@@ -133,30 +140,28 @@ function repeatFindings(session: OpenSession, runs: readonly Run[]): Finding[] {
 
 function largeResultFindings(runs: readonly Run[]): Finding[] {
   const held = runs.flatMap((run) =>
-    piecesOf(run.last.attribution).flatMap(({ piece: { key, part }, byKind }) => {
+    piecesOf(run.last.attribution).flatMap(({ piece: { part }, byKind }) => {
       const tokens = byKind.toolResult ?? 0;
-      return part && tokens >= LARGE_RESULT_TOKENS
-        ? [{ entry: part.entry, tokens, calls: callsHolding(run, key) }]
-        : [];
+      return part && tokens >= LARGE_RESULT_TOKENS ? [{ entry: part.entry, tokens, run }] : [];
     }),
   );
   return [...Map.groupBy(held, ({ entry }) => entry.id).values()]
+    .sort((a, b) => (b[0]?.tokens ?? 0) - (a[0]?.tokens ?? 0))
+    .slice(0, MOST_OF_A_KIND)
     .flatMap(([first, ...later]) => {
       if (!first) return [];
-      const calls = [first, ...later].flatMap((stretch) => stretch.calls);
+      const calls = [first, ...later].flatMap(({ run, entry }) => callsHolding(run, entry));
       const cost = first.tokens * priceOfHolding(calls);
       const { toolResult, label, id } = first.entry;
       const subject = toolResult?.path ? `${toolResult.name} ${fileName(toolResult.path)}` : label;
       return {
-        title: `One result took ${whole(first.tokens)} tokens`,
-        detail: `The result of “${subject}” was sent with ${counted(calls.length, "call")}${priced(cost)}.`,
+        title: `One result took ${whole(first.tokens)} tokens: ${subject}`,
+        detail: `It was sent with ${counted(calls.length, "call")}${priced(cost)}.`,
         call: calls[0]?.number ?? 0,
         entryIds: [id],
         cost,
       };
-    })
-    .sort((a, b) => b.cost - a.cost)
-    .slice(0, MOST_OF_A_KIND);
+    });
 }
 
 function failureFindings({ calls, total }: Branch): Finding[] {
