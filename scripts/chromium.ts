@@ -12,9 +12,13 @@ const OFF_PATH = [
 
 /** The browser for tests, if there is one or Debian's can be installed. */
 export function ensureChromium(): string | undefined {
+  return findChromium() ?? installDebianChromium();
+}
+
+export function findChromium(): string | undefined {
   const chosen = process.env.PLIMSOLL_CHROMIUM;
   if (chosen) return existsSync(chosen) ? chosen : fail(`PLIMSOLL_CHROMIUM names ${chosen}, which does not exist.`);
-  return findProgram(ON_PATH) ?? OFF_PATH.find(existsSync) ?? installDebianChromium();
+  return findProgram(ON_PATH) ?? OFF_PATH.find(existsSync);
 }
 
 function installDebianChromium(): string | undefined {

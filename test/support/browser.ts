@@ -1,0 +1,94 @@
+// Drives the built inspector in Chromium. A test fails if its page logs an error or asks for anything remote.
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import { afterAll, describe, expect, onTestFinished } from "vitest";
+import { findChromium } from "../../scripts/chromium.ts";
+import { type InspectorHost, launchChromium, startHost } from "./inspector-host.ts";
+import type { Files } from "./pi-home.ts";
+
+const executable = findChromium();
+let browser: Promise<Browser> | undefined;
+
+/** A suite of browser tests, skipped where there is no browser. */
+export function describeInBrowser(name: string, suite: () => void) {
+  if (!executable) return describe.skip(`${name} (no Chromium or Chrome: set PLIMSOLL_CHROMIUM)`, suite);
+  return describe(name, () => {
+    afterAll(async () => {
+      await (await browser)?.close();
+      browser = undefined;
+    });
+    suite();
+  });
+}
+
+export interface Inspector extends InspectorHost {
+  page: Page;
+  /** Goes to an address such as `#/overview`. */
+  visit(hash: string): Promise<void>;
+  /** The key of the session in this file, once it is listed. */
+  keyOf(fileName: string): Promise<string>;
+  /** What the page has logged as errors. A test that expects some takes them out. */
+  errors: string[];
+}
+
+/** Opens the inspector on these session files, by name, until the test ends. */
+export async function openInspector(sessions: Files, options: BrowserContextOptions = {}): Promise<Inspector> {
+  browser ??= launchChromium(executable ?? "");
+  const host = await startHost(sessions);
+  onTestFinished(host.stop);
+  const context = await (await browser).newContext({
+    viewport: { width: 1280, height: 800 },
+    locale: "en-US",
+    permissions: ["clipboard-read", "clipboard-write"],
+    ...options,
+  });
+  const errors: string[] = [];
+  onTestFinished(async () => {
+    const logged = [...errors];
+    await context.close();
+    expect(logged).toEqual([]);
+  });
+
+  const page = await context.newPage();
+  page.setDefaultTimeout(20_000);
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("request", (request) => {
+    if (new URL(request.url()).origin !== new URL(host.url).origin) errors.push(`Requested ${request.url()}`);
+  });
+  await page.goto(host.url);
+
+  async function visit(hash: string) {
+    await page.goto(host.url + hash);
+  }
+
+  async function keyOf(fileName: string) {
+    const find = () =>
+      page.evaluate(async (name) => {
+        const request = { method: "POST", headers: { "content-type": "application/json" }, body: "{}" };
+        const rows: { key: string; path: string }[] = await (await fetch("/api/sessions", request)).json();
+        return rows.find(({ path }) => path.split(/[\\/]/).at(-1) === name)?.key ?? "";
+      }, fileName);
+    await eventually(find).not.toBe("");
+    return find();
+  }
+
+  return { ...host, page, visit, keyOf, errors };
+}
+
+/** `expect.poll`, patient enough for a busy machine. */
+export function eventually<Value>(read: () => Value) {
+  return expect.poll(read, { timeout: 20_000 });
+}
+
+/** Fails on a serious or critical finding of axe, in the light theme or the dark. */
+export async function expectAccessible(page: Page) {
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
+    const findings = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map((node) => `${colorScheme}, ${id}: ${node.html} ${node.failureSummary}`));
+    expect(findings).toEqual([]);
+  }
+}
