@@ -72,9 +72,9 @@ export function DayChart({ byDay }: { byDay: OverviewGroup[] }): ReactNode {
           </a>
         ))}
       </div>
-      <div className="day-scales number faint">
+      <div className="number faint">
         {tracks.map(({ name, format, top }) => (
-          <span key={name}>{format(top)}</span>
+          <span key={name} className="day-scale">{format(top)}</span>
         ))}
       </div>
       {earlier > 0 && (

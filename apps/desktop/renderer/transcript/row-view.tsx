@@ -1,5 +1,6 @@
 import type { ContentKind } from "@plimsoll/core/history/content-kind";
 import type { RowBody, RowKind, TranscriptRow } from "@plimsoll/inspector/api/transcript-views";
+import { Info } from "lucide-react";
 import { type KeyboardEvent, memo, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { useApi } from "../api/use-api.ts";
 import { Notice } from "../components/states.tsx";
@@ -114,11 +115,6 @@ export const RowView = memo(function RowView(props: RowViewProps): ReactNode {
         {name}
       </div>
       <div className="row-content" ref={content}>
-        {body?.notices.map((notice) => (
-          <Notice key={notice} tone="warning">
-            {notice}
-          </Notice>
-        ))}
         {!parts?.length ? (
           <p className="truncate muted">{row.label || (body && !body.reply?.errorMessage && "No content")}</p>
         ) : folded ? (
@@ -129,6 +125,7 @@ export const RowView = memo(function RowView(props: RowViewProps): ReactNode {
           parts
         )}
         {body?.reply && <Outcome reply={body.reply} />}
+        {body && body.notices.length > 0 && <p className="row-remark"><Info />{body.notices.join(" ")}</p>}
         {page.error && !body && <Notice tone="danger">{page.error.message}</Notice>}
       </div>
       <div className="row-facts number">
