@@ -74,7 +74,9 @@ export function DayChart({ byDay }: { byDay: OverviewGroup[] }): ReactNode {
       </div>
       <div className="number faint">
         {tracks.map(({ name, format, top }) => (
-          <span key={name} className="day-scale">{format(top)}</span>
+          <span key={name} className="day-scale">
+            {format(top)}
+          </span>
         ))}
       </div>
       {earlier > 0 && (

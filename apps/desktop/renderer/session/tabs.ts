@@ -1,6 +1,6 @@
 import type { CallPoint, ContextView, SessionView } from "@plimsoll/inspector/api/session-views";
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { ComponentType } from "react";
+import { type ComponentType, lazy } from "react";
 import { ContextTab } from "../context/context-tab.tsx";
 import { CostTab } from "../cost/cost-tab.tsx";
 import type { SessionRoute } from "../routing/route.ts";
@@ -22,8 +22,12 @@ interface SessionTab {
   Panel: ComponentType<TabProps>;
 }
 
+/** Markdown and the highlighter's grammars are loaded only when they are needed. */
+const TranscriptTab = lazy(async () => ({ default: (await import("../transcript/transcript-tab.tsx")).TranscriptTab }));
+
 /** The tabs under the timeline. The first is the default. */
 export const SESSION_TABS: SessionTab[] = [
   { id: "context", label: "Context", Panel: ContextTab },
+  { id: "transcript", label: "Transcript", Panel: TranscriptTab },
   { id: "cost", label: "Cost", Panel: CostTab },
 ];

@@ -125,7 +125,12 @@ export const RowView = memo(function RowView(props: RowViewProps): ReactNode {
           parts
         )}
         {body?.reply && <Outcome reply={body.reply} />}
-        {body && body.notices.length > 0 && <p className="row-remark"><Info />{body.notices.join(" ")}</p>}
+        {body && body.notices.length > 0 && (
+          <p className="row-remark">
+            <Info />
+            {body.notices.join(" ")}
+          </p>
+        )}
         {page.error && !body && <Notice tone="danger">{page.error.message}</Notice>}
       </div>
       <div className="row-facts number">
