@@ -45,11 +45,6 @@ function CallContext({ latest, route }: { latest: ContextView; route: SessionRou
   return (
     <div className="context-tab" data-call={context.call.number}>
       <BudgetBar context={context} chosenKind={kind} />
-      {context.notices.map((notice) => (
-        <Notice key={notice} tone="warning">
-          {notice}
-        </Notice>
-      ))}
       <div className="context-panes">
         <Treemap items={items} kind={kind} chosenKey={route.item} />
         <section className="context-pane" aria-label="Items of the call">
@@ -67,6 +62,12 @@ function CallContext({ latest, route }: { latest: ContextView; route: SessionRou
               title={kind || only || show === "sent" ? "No such items in this call" : "Nothing was left out"}
             />
           )}
+          {/* Notices come and go during a scrub. Here they move nothing. */}
+          {context.notices.map((notice) => (
+            <Notice key={notice} tone="warning">
+              {notice}
+            </Notice>
+          ))}
         </section>
         {chosen ? (
           <ItemDetail key={chosen.key} item={chosen} call={context.call.number} route={route} />
