@@ -33,7 +33,8 @@ export function Timeline({ session, call }: { session: SessionView; call: CallPo
   const index = calls.indexOf(call);
   const [view, move] = useViewport(count, index);
 
-  const pick = (target: number): void => choose({ call: calls[Math.max(0, Math.min(target, count - 1))]?.number });
+  const pick = (target: number): void =>
+    choose({ call: calls[Math.max(0, Math.min(target, count - 1))]?.number, entry: undefined });
   const zoomBy = (factor: number): void => move((from) => zoom(reveal(from, index, count), factor, index + 0.5, count));
   const panBy = (screens: number): void => move((from) => pan(from, screens * spanOf(from), count));
   const fit = (): void => move(() => wholeBranch(count));

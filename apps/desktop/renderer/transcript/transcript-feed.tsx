@@ -6,27 +6,28 @@ import { Button } from "../components/button.tsx";
 import { Notice } from "../components/states.tsx";
 import { countOf } from "../format/numbers.ts";
 import type { SessionRoute } from "../routing/route.ts";
-import { navigate } from "../routing/router.ts";
+import { choose } from "../routing/router.ts";
 import { useChosenHit } from "../search/chosen-hit.ts";
 import { rangeWith } from "../sessions/virtual-rows.tsx";
 import { useHeldScroll } from "./held-scroll.ts";
 import { adjacentRequest, callAtRow, estimatedHeight, indexOfEntry } from "./row-lookup.ts";
 import { type Folds, RowView } from "./row-view.tsx";
 
-/** The row that the address points at: its entry, unless the call has been changed since. -1 if it names neither. */
-function useAddressedRow(rows: TranscriptRow[], { entry, call }: SessionRoute): number {
-  const [first, setFirst] = useState({ entry, call });
-  if (first.entry !== entry) setFirst({ entry, call });
-  const scrubbed = first.entry === entry && first.call !== call;
-  return useMemo(() => {
-    const index = entry === undefined || scrubbed ? -1 : indexOfEntry(rows, entry);
-    return index >= 0 ? index : rows.findIndex((row) => row.call === call);
-  }, [rows, entry, call, scrubbed]);
+/** The row of the address's entry, else of its call; -1 if it names neither. */
+function useAddressedRow(rows: TranscriptRow[], { entry, call }: SessionRoute): { index: number; missing: boolean } {
+  const ofEntry = useMemo(() => (entry === undefined ? -1 : indexOfEntry(rows, entry)), [rows, entry]);
+  const ofCall = useMemo(() => rows.findIndex((row) => row.call === call), [rows, call]);
+  // An address with only an entry brings the timeline to that entry's call.
+  useEffect(() => {
+    const own = ofEntry >= 0 && call === undefined ? callAtRow(rows, ofEntry) : undefined;
+    if (own !== undefined) choose({ call: own });
+  }, [rows, ofEntry, call]);
+  return { index: ofEntry >= 0 ? ofEntry : ofCall, missing: entry !== undefined && ofEntry < 0 };
 }
 
 export function TranscriptFeed({ rows, route }: { rows: TranscriptRow[]; route: SessionRoute }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
-  const addressed = useAddressedRow(rows, route);
+  const { index: addressed, missing } = useAddressedRow(rows, route);
   const current = addressed < 0 ? rows.length - 1 : addressed;
   const virtualizer = useVirtualizer({
     count: rows.length,
@@ -56,12 +57,12 @@ export function TranscriptFeed({ rows, route }: { rows: TranscriptRow[]; route: 
   function goTo(index: number): void {
     const row = rows[index];
     if (!row) return;
-    navigate({ ...route, entry: row.entryId, call: callAtRow(rows, index), item: undefined }, { replace: true });
+    choose({ entry: row.entryId, call: callAtRow(rows, index) });
     hold({ index });
   }
 
   function goToEnd(): void {
-    navigate({ ...route, entry: undefined, call: undefined, item: undefined }, { replace: true });
+    choose({ entry: undefined, call: undefined });
     hold("end");
   }
 
@@ -87,7 +88,6 @@ export function TranscriptFeed({ rows, route }: { rows: TranscriptRow[]; route: 
   }
 
   const summary = useMemo(() => summarise(rows), [rows]);
-  const missing = useMemo(() => route.entry !== undefined && indexOfEntry(rows, route.entry) < 0, [rows, route.entry]);
   return (
     <div className="transcript">
       <div className="transcript-bar">
