@@ -1,0 +1,29 @@
+import { isCorruption } from "@plimsoll/engine/storage/cache-database";
+import { Library } from "@plimsoll/inspector/library/library";
+import { thisThread } from "@plimsoll/inspector/workers/this-thread";
+import { processSurroundings } from "@plimsoll/pi/locations";
+import { installation } from "./installation.ts";
+import { showProgress } from "./terminal.ts";
+
+/** A library for one command. It has read nothing yet. */
+export function commandLibrary(): Library {
+  return new Library({
+    ...installation,
+    around: processSurroundings(),
+    reader: thisThread,
+    indexer: thisThread,
+    onProgress: ({ phase, done, total }) =>
+      showProgress(`${phase === "listing" ? "Reading" : "Indexing the text of"} sessions: ${done} of ${total}`),
+  });
+}
+
+/** Runs `use` once the list is level with the disk. An index that proves corrupt is deleted, so it is run again. */
+export async function withListing<Result>(library: Library, use: () => Promise<Result>): Promise<Result> {
+  const attempt = (): Promise<Result> => library.list().then(use);
+  try {
+    return await attempt().catch((error: unknown) => (isCorruption(error) ? attempt() : Promise.reject(error)));
+  } finally {
+    showProgress(null);
+    await thisThread.run("closeIndex", library.database);
+  }
+}

@@ -1,0 +1,72 @@
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { counted } from "@plimsoll/core/usage/figures";
+import { withIndex } from "@plimsoll/engine/index/shared-index";
+import { commandLibrary } from "../command-library.ts";
+import { installation } from "../installation.ts";
+import { printResult, table } from "../terminal.ts";
+import { listSessions } from "./sessions.ts";
+
+interface Finding {
+  status: "ok" | "warning" | "failed";
+  /** What was found and, unless all is well, what to do about it. */
+  detail: string;
+}
+
+function checkInstallation(): Finding {
+  const missing = [installation.workerFile, join(installation.rendererDir, "index.html")].find(
+    (file) => !existsSync(file),
+  );
+  if (missing) return { status: "warning", detail: `${missing} is missing. Run \`npm run build\`.` };
+  return { status: "ok", detail: `Built, and running on Node ${process.versions.node}.` };
+}
+
+function checkIndex(): Finding {
+  const { database } = commandLibrary();
+  const [fault] = withIndex(database, (index) => index.faults());
+  if (fault) return { status: "failed", detail: `${database} is damaged (${fault}). Run \`plimsoll rebuild\`.` };
+  const { size, mode } = statSync(database);
+  if (process.platform !== "win32" && mode & 0o077) {
+    return { status: "warning", detail: `Other users may be able to read ${database}. Run \`plimsoll rebuild\`.` };
+  }
+  return { status: "ok", detail: `${database} is sound (${(size / 1e6).toFixed(1)} MB).` };
+}
+
+async function checkSessions(): Promise<Finding> {
+  const library = commandLibrary();
+  const rows = await listSessions(library);
+  const folders = library.status.sources.filter((folder) => existsSync(folder));
+  for (const folder of folders) accessSync(folder, constants.R_OK);
+  const found = `${counted(rows.length, "session")} in ${(rows.length > 0 ? folders : library.status.sources).join(", ")}`;
+  const damaged = rows.filter(({ problems }) => problems.length > 0).length;
+  if (damaged > 0)
+    return { status: "warning", detail: `${found}; ${damaged} damaged. \`plimsoll sessions\` says where.` };
+  return { status: "ok", detail: `${found}.` };
+}
+
+/** In the order shown. A check that throws has failed, and the others still run. */
+const checks: Record<string, () => Finding | Promise<Finding>> = {
+  installation: checkInstallation,
+  index: checkIndex,
+  sessions: checkSessions,
+};
+
+export async function doctor({ json }: { json?: boolean }): Promise<void> {
+  const results: ({ name: string } & Finding)[] = [];
+  for (const [name, check] of Object.entries(checks)) {
+    try {
+      results.push({ name, ...(await check()) });
+    } catch (error) {
+      results.push({ name, status: "failed", detail: (error as Error).message });
+    }
+  }
+  printResult(results, json, (rows) =>
+    table(rows, [
+      { heading: "CHECK", cell: ({ name }) => name },
+      { heading: "STATUS", cell: ({ status }) => status },
+      { heading: "DETAIL", cell: ({ detail }) => detail },
+    ]),
+  );
+  const failed = results.filter(({ status }) => status === "failed");
+  if (failed.length > 0) throw new Error(`Failed: ${failed.map(({ name }) => name).join(", ")}.`);
+}

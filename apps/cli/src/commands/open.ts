@@ -1,0 +1,46 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { createInspector } from "@plimsoll/inspector/inspector";
+import { openInBrowser } from "../default-browser.ts";
+import { launchDesktopApp } from "../desktop-app.ts";
+import { installation } from "../installation.ts";
+import { serveOnLoopback } from "../loopback-host.ts";
+import { resolveSession } from "../resolve-session.ts";
+import { printable, printResult } from "../terminal.ts";
+
+interface OpenOptions {
+  browser?: boolean;
+  open: boolean;
+  port?: number;
+  json?: boolean;
+}
+
+function pathOf(target: string): string | Promise<string> {
+  return statSync(target, { throwIfNoEntry: false })?.isDirectory() ? resolve(target) : resolveSession(target);
+}
+
+async function serve(path: string | undefined, options: OpenOptions): Promise<void> {
+  const inspector = createInspector({ ...installation, env: process.env, cwd: process.cwd() });
+  try {
+    const hash = path ? (await inspector.openPath(path)).hash : "";
+    const host = await serveOnLoopback(inspector.fetch, options.port ?? 0);
+    const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
+    printResult({ url: host.url + hash }, options.json, ({ url }) => url);
+    console.error("The inspector is at that address until you press Ctrl+C.");
+    if (options.open) openInBrowser(host.url + hash);
+    await stopped;
+    await host.close();
+  } finally {
+    await inspector.close();
+  }
+}
+
+export async function open(target: string | undefined, options: OpenOptions): Promise<void> {
+  const path = target === undefined ? undefined : await pathOf(target);
+  if (!options.browser && options.open && options.port === undefined) {
+    const launch = await launchDesktopApp(path, process.env, installation.root);
+    if (launch.launched) return printResult({ url: null }, options.json, () => "Opened the desktop app.");
+    console.error(printable(`${launch.reason}, so the inspector is served for a browser.`));
+  }
+  await serve(path, options);
+}

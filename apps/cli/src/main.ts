@@ -1,0 +1,61 @@
+/** The `plimsoll` command. Each action imports its own file, so that a command loads only what it needs. */
+
+import { readFileSync } from "node:fs";
+import { Command, InvalidArgumentError } from "commander";
+import { installation } from "./installation.ts";
+import { printable } from "./terminal.ts";
+
+function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    const range = most === Number.MAX_SAFE_INTEGER ? `${least} or more` : `from ${least} to ${most}`;
+    throw new InvalidArgumentError(`It must be a whole number, ${range}.`);
+  };
+}
+
+const { version, description } = JSON.parse(readFileSync(installation.packageFile, "utf8"));
+const program = new Command("plimsoll").description(description).version(version);
+
+program
+  .command("open", { isDefault: true })
+  .description("open the inspector: the desktop app if there is one, else in a browser")
+  .argument("[path]", "a session file, a folder of them, or the start of a session's id")
+  .option("--browser", "serve it on loopback even if there is a desktop app")
+  .option("--no-open", "serve it and print the address, without starting a browser")
+  .option("--port <n>", "serve it on this port (default: any free one)", wholeNumber(0, 65535))
+  .action(async (path, options) => (await import("./commands/open.ts")).open(path, options));
+
+program
+  .command("sessions")
+  .description("list sessions, newest first")
+  .action(async (options) => (await import("./commands/sessions.ts")).sessions(options));
+
+program
+  .command("search")
+  .description("search the text of all sessions, tool calls and output included")
+  .argument("<query...>", "any text; put -- before one that starts with a dash")
+  .option("--session <session>", "search only this one: a path, or the start of an id")
+  .option("--limit <n>", "the most hits to show", wholeNumber(1), 20)
+  .action(async (words, options) => (await import("./commands/search.ts")).search(words, options));
+
+program
+  .command("rebuild")
+  .description("delete the index and build it again from the session files")
+  .action(async (options) => (await import("./commands/rebuild.ts")).rebuild(options));
+
+program
+  .command("doctor")
+  .description("check the installation, the index and the session files")
+  .action(async (options) => (await import("./commands/doctor.ts")).doctor(options));
+
+for (const command of program.commands) command.option("--json", "print the result as JSON");
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+program.parseAsync().catch((error: Error) => {
+  console.error(`plimsoll: ${error.message.split("\n").map(printable).join("\n")}`);
+  process.exitCode = 1;
+});

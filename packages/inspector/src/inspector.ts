@@ -1,0 +1,99 @@
+import { homedir } from "node:os";
+import { createHandler, type Handlers } from "./api/handler.ts";
+import type { SearchHit } from "./api/library-views.ts";
+import { Follower } from "./library/follower.ts";
+import { Library } from "./library/library.ts";
+import { type Shelf, sessionKey } from "./library/listed-session.ts";
+import { Lane } from "./workers/lane.ts";
+import type { SessionTarget } from "./workers/session-queries.ts";
+
+const DEFAULT_HITS = 50;
+
+export interface InspectorOptions {
+  /** Pi's variables in it choose the folders. */
+  env: Record<string, string | undefined>;
+  cwd: string;
+  /** Defaults to the user's. */
+  home?: string;
+  /** `workers/worker.ts`, or its bundle. */
+  workerFile: string | URL;
+  rendererDir: string;
+  samplesDir: string;
+}
+
+export interface OpenedPath {
+  /** The sessions found there. */
+  keys: string[];
+  /** The renderer's address for them: the session if there is just one, else the list. */
+  hash: string;
+}
+
+export interface Inspector {
+  /** The API and the renderer's files. It checks no credentials: that is for the host. */
+  fetch(request: Request): Promise<Response>;
+  /** Adds a file or folder that the user opened. Rejects, naming the cause, if it holds no session file. */
+  openPath(path: string): Promise<OpenedPath>;
+  close(): Promise<void>;
+}
+
+/** Starts indexing in the background. The calling thread neither parses a session nor waits on SQLite. */
+export function createInspector(options: InspectorOptions): Inspector {
+  const { workerFile, samplesDir, cwd, home = homedir() } = options;
+  const [reader, indexer, sessionReader] = [new Lane(workerFile), new Lane(workerFile), new Lane(workerFile)];
+  const follower = new Follower();
+  const library = new Library({
+    around: { env: { ...options.env }, cwd, home },
+    workerFile,
+    samplesDir,
+    reader,
+    indexer,
+    onProgress: (progress) => follower.report(progress),
+  });
+  // A fault here comes back in `status`, and again from each query that needs the index.
+  const scanned = library.scan().catch(() => {});
+  const following = follower.follow(library);
+
+  async function shelf(): Promise<Shelf> {
+    await scanned;
+    return library.shelf;
+  }
+
+  async function target(key: string): Promise<SessionTarget> {
+    const found = library.find(key) ?? (await scanned.then(() => library.find(key)));
+    if (!found) throw new RangeError("That session is not listed. Its file may have been moved or deleted.");
+    return found;
+  }
+
+  async function openPath(path: string): Promise<OpenedPath> {
+    const files = library.open(path);
+    // A session can be read even when the index cannot be written.
+    await library.listFirst(files).catch(() => {});
+    follower.wake();
+    const keys = files.map((file) => sessionKey(file.path));
+    return { keys, hash: keys.length === 1 ? `#/session/${keys[0]}` : "#/" };
+  }
+
+  const handlers: Handlers = {
+    library: {
+      status: () => ({ ...library.status, ...follower.status }),
+      sessions: async () => reader.run("sessions", await shelf()),
+      overview: async () => reader.run("overview", await shelf()),
+      async search({ text, key, limit = DEFAULT_HITS }): Promise<SearchHit[]> {
+        const all = await shelf();
+        return reader.run("search", key ? { ...all, paths: [(await target(key)).path] } : all, text, limit);
+      },
+      openSamples: async () => ({ keys: (await openPath(samplesDir)).keys }),
+    },
+    session: async (name, input) => sessionReader.run("answerSessionQuery", name, input, await target(input.key)),
+  };
+
+  return {
+    fetch: createHandler(handlers, options.rendererDir),
+    openPath,
+    async close(): Promise<void> {
+      follower.stop();
+      await Promise.all([library.stopHelpers(), reader.stop(), indexer.stop(), sessionReader.stop()]);
+      await following;
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import { indexText, listFiles } from "@plimsoll/engine/index/indexer";
+import { searchEntries } from "@plimsoll/engine/index/search";
+import { closeIndex, withIndex } from "@plimsoll/engine/index/shared-index";
+import type { Surroundings } from "@plimsoll/pi/locations";
+import type { OverviewView, SearchHit, SessionRow } from "../api/library-views.ts";
+import { type Shelf, sessionKey, sessionsOn, titleOf } from "./listed-session.ts";
+import { overviewOf } from "./overview.ts";
+import { piFormat } from "./pi-format.ts";
+import { type Scan, scan } from "./scan.ts";
+import { sessionRows } from "./session-rows.ts";
+
+function search(shelf: Shelf, query: string, limit: number): SearchHit[] {
+  const hits = withIndex(shelf.database, (index) =>
+    searchEntries(index, piFormat, { query, limit, sessions: sessionsOn(index, shelf) }),
+  );
+  return hits.map(({ session, ...hit }) => ({
+    sessionKey: sessionKey(session.path),
+    sessionId: session.summary.id,
+    sessionTitle: titleOf(session),
+    ...hit,
+  }));
+}
+
+/** The work on the index. Arguments and results are plain data, so that each task can run on any thread. */
+export const libraryTasks = {
+  scan: (database: string, around: Surroundings, opened: string[]): Scan =>
+    withIndex(database, (index) => scan(index, around, opened)),
+  listFiles: (database: string, paths: string[]): void =>
+    withIndex(database, (index) => listFiles(index, piFormat, paths)),
+  indexText: (database: string, paths: string[]): string[] =>
+    withIndex(database, (index) => indexText(index, piFormat, paths)),
+  closeIndex,
+  sessions: (shelf: Shelf): SessionRow[] => withIndex(shelf.database, (index) => sessionRows(index, shelf)),
+  overview: (shelf: Shelf): OverviewView => withIndex(shelf.database, (index) => overviewOf(index, shelf)),
+  search,
+};

@@ -1,0 +1,107 @@
+import { promptTokens, textOf } from "@plimsoll/core/history/message";
+import { emptySummary } from "@plimsoll/engine/index/indexer";
+import type { EntryPlace, Listing, SessionFormat, SessionSummary } from "@plimsoll/engine/index/records";
+import { fingerprintOf, type Spend } from "@plimsoll/engine/index/spend";
+import type { Cursor } from "@plimsoll/pi/session/cursor";
+import type { Entry } from "@plimsoll/pi/session/entry";
+import { loadEntries, readSession } from "@plimsoll/pi/session/read-session";
+import { spendOf } from "@plimsoll/pi/session/spend";
+import { entryText } from "./entry-text.ts";
+
+const CURVE_POINTS = 32;
+const OPENING_LENGTH = 120;
+
+interface Progress {
+  reader?: Cursor;
+  /** The model in use, which pays for summaries and tools' own calls. */
+  model: string;
+}
+
+function openingOf(text: string): string {
+  const line = text
+    .trimStart()
+    .slice(0, OPENING_LENGTH * 4)
+    .replace(/\s+/g, " ")
+    .trimEnd();
+  return line.length > OPENING_LENGTH ? `${line.slice(0, OPENING_LENGTH - 1).replace(/\p{Cs}$/u, "")}…` : line;
+}
+
+/** Each point is the peak of its stretch of calls. */
+function curveOf(sizes: number[]): number[] {
+  const curve = new Array<number>(Math.min(sizes.length, CURVE_POINTS)).fill(0);
+  for (const [index, size] of sizes.entries()) {
+    const point = Math.floor((index * curve.length) / sizes.length);
+    curve[point] = Math.max(curve[point] ?? 0, size);
+  }
+  return curve;
+}
+
+function positionIn(names: string[], name: string): number {
+  const position = names.indexOf(name);
+  return position >= 0 ? position : names.push(name) - 1;
+}
+
+function take(entry: Entry, summary: SessionSummary, spend: Spend[], progress: Progress): void {
+  summary.startedAt ||= entry.time;
+  summary.updatedAt = Math.max(summary.updatedAt, entry.time);
+  if (entry.type === "session_info") summary.name = entry.name;
+  if (entry.type === "model_change") progress.model = entry.model;
+  const { message } = entry;
+  if (message?.role === "user") summary.opening ||= openingOf(textOf(message));
+  const paid = spendOf(entry);
+  if (!paid) return;
+  const { usage } = paid;
+  const isCall = message?.role === "assistant";
+  if (isCall) {
+    progress.model = message.model;
+    positionIn(summary.models, message.model);
+    summary.calls++;
+  }
+  summary.cost += usage.cost.total;
+  spend.push({
+    fingerprint: fingerprintOf(entry.id, entry.time, promptTokens(usage) + usage.output),
+    time: entry.time,
+    model: positionIn(summary.spendModels, paid.model ?? progress.model),
+    calls: isCall ? 1 : 0,
+    cost: usage.cost.total,
+    promptTokens: promptTokens(usage),
+    cacheReadTokens: usage.cacheRead,
+    outputTokens: usage.output,
+  });
+}
+
+function list(path: string, before: Listing | null): { listing: Listing; added: EntryPlace[] } {
+  const summary = before ? structuredClone(before.summary) : emptySummary();
+  const spend = [...(before?.spend ?? [])];
+  const progress: Progress = before ? JSON.parse(before.cursor) : { model: "unknown" };
+  const added: EntryPlace[] = [];
+  const { header, title, problems, cursor } = readSession(
+    path,
+    (entry, { offset, length }) => {
+      added.push({ id: entry.id, offset, length });
+      take(entry, summary, spend, progress);
+    },
+    progress.reader,
+  );
+  const curve = curveOf(spend.filter((paid) => paid.calls && paid.promptTokens).map((paid) => paid.promptTokens));
+  const startedAt = header?.time || summary.startedAt;
+  const whole: SessionSummary = {
+    ...summary,
+    id: header?.id ?? "",
+    cwd: header?.cwd ?? "",
+    parentPath: header?.parentSession ?? null,
+    name: summary.name || title,
+    startedAt,
+    updatedAt: Math.max(summary.updatedAt, startedAt),
+    curve,
+    peakTokens: Math.max(0, ...curve),
+    problems,
+  };
+  return { listing: { summary: whole, spend, cursor: JSON.stringify({ ...progress, reader: cursor }) }, added };
+}
+
+/** Pi's session files, as the engine's indexer reads them. */
+export const piFormat: SessionFormat = {
+  list,
+  textsAt: (path, places) => loadEntries(path, places).map((entry) => entry && entryText(entry)),
+};

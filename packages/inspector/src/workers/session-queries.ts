@@ -1,0 +1,66 @@
+import { type Catalogue, loadCatalogue } from "@plimsoll/pi/catalogue/catalogue";
+import type { QueryInput, QueryName, QueryOutput } from "../api/queries.ts";
+import { contextView } from "../session/context-view.ts";
+import { costView } from "../session/cost-view.ts";
+import { itemView } from "../session/item-view.ts";
+import { type OpenSession, OpenSessions } from "../session/open-session.ts";
+import { analysisOf, type SessionAnalysis } from "../session/session-analysis.ts";
+import { sessionView } from "../session/session-view.ts";
+import { transcriptBodiesOf, transcriptOf } from "../transcript/transcript.ts";
+
+/** Every query that requires a session's key. */
+export type SessionQueryName = {
+  [Name in QueryName]: "key" extends keyof QueryInput<Name>
+    ? QueryInput<Name> extends { key: string }
+      ? Name
+      : never
+    : never;
+}[QueryName];
+
+/** The listed file that a query's key names. */
+export interface SessionTarget {
+  key: string;
+  path: string;
+  synthetic: boolean;
+  agentDir: string;
+}
+
+/** What a query is about: the session, level with its file. */
+interface Subject extends SessionTarget {
+  session: OpenSession;
+  analysis: SessionAnalysis;
+}
+
+type SessionQueries = {
+  [Name in SessionQueryName]: (
+    subject: Subject,
+    input: QueryInput<Name>,
+  ) => QueryOutput<Name> | Promise<QueryOutput<Name>>;
+};
+
+/** The queries about one session. They run on a thread of their own, which indexing never uses. */
+const sessionQueries: SessionQueries = {
+  session: ({ analysis, key, synthetic }, { leafId }) => sessionView(analysis, { key, synthetic }, leafId),
+  context: ({ analysis }, { call }) => contextView(analysis, call),
+  item: ({ analysis }, { call, itemKey }) => itemView(analysis, call, itemKey),
+  cost: ({ analysis }, { leafId }) => costView(analysis, leafId),
+  transcript: ({ session }, { leafId }) => transcriptOf(session, leafId),
+  transcriptBodies: ({ session }, { entryIds, leafId }) => transcriptBodiesOf(session, entryIds, leafId),
+};
+
+const sessions = new OpenSessions();
+/** A thread serves one inspector, and so one agent directory. */
+let catalogue: Promise<Catalogue> | undefined;
+
+/** Returns JSON, which crosses to the main thread far faster than the objects would. */
+export async function answerSessionQuery<Name extends SessionQueryName>(
+  name: Name,
+  input: QueryInput<Name>,
+  target: SessionTarget,
+): Promise<string> {
+  catalogue ??= loadCatalogue(target.agentDir);
+  const models = await catalogue;
+  const session = sessions.open(target.path);
+  const subject = { ...target, session, analysis: analysisOf(session, models) };
+  return JSON.stringify(await sessionQueries[name](subject, input));
+}

@@ -1,0 +1,22 @@
+import type { libraryTasks } from "../library/library-tasks.ts";
+import type { answerSessionQuery } from "./session-queries.ts";
+
+/** All that a worker thread can be asked to do. */
+export type Tasks = typeof libraryTasks & { answerSessionQuery: typeof answerSessionQuery };
+export type TaskName = keyof Tasks;
+
+export type TaskResult<Name extends TaskName> = Promise<Awaited<ReturnType<Tasks[Name]>>>;
+
+/** A thread that runs the named tasks. */
+export interface Runner<Names extends TaskName = keyof typeof libraryTasks> {
+  run<Name extends Names>(name: Name, ...args: Parameters<Tasks[Name]>): TaskResult<Name>;
+}
+
+export interface TaskRequest {
+  id: number;
+  name: TaskName;
+  args: unknown[];
+}
+
+/** An error's `code` travels beside it, since cloning drops it. */
+export type TaskReply = { id: number } & ({ ok: true; value: unknown } | { ok: false; error: Error; code: unknown });

@@ -1,0 +1,25 @@
+/** The entry of every worker thread. */
+
+import { parentPort } from "node:worker_threads";
+import type { TaskName, TaskReply, TaskRequest } from "./tasks.ts";
+
+/** A thread loads only the half that it is asked for: reading one session needs no SQLite, and indexing no catalogue. */
+async function taskNamed(name: TaskName): Promise<(...args: never[]) => unknown> {
+  if (name === "answerSessionQuery") return (await import("./session-queries.ts")).answerSessionQuery;
+  return (await import("../library/library-tasks.ts")).libraryTasks[name];
+}
+
+function reply(message: TaskReply): void {
+  parentPort?.postMessage(message);
+}
+
+parentPort?.on("message", async ({ id, name, args }: TaskRequest) => {
+  try {
+    const task = await taskNamed(name);
+    reply({ id, ok: true, value: await task(...(args as never[])) });
+  } catch (thrown) {
+    const { message, code } = thrown as NodeJS.ErrnoException;
+    // SQLite's errors are not native ones, and would arrive without their message.
+    reply({ id, ok: false, error: thrown instanceof RangeError ? thrown : new Error(message), code });
+  }
+});
