@@ -79,8 +79,14 @@ class Context<Node extends Outline> {
     return change;
   }
 
+  /** An edit that was itself compacted away no longer applies. */
+  #editOf(targetId: string): Node | undefined {
+    const edit = this.#edits.get(targetId);
+    return edit && (this.#positions.get(edit.id) ?? 0) >= this.#keptFrom ? edit : undefined;
+  }
+
   #push(entry: Node): void {
-    const edit = this.#edits.get(entry.id);
+    const edit = this.#editOf(entry.id);
     if (!entry.sent || edit?.edit?.omits) return;
     if (entry.compaction?.hasCheckpoint) this.parts.push({ entry, checkpoint: true, edit: null });
     this.parts.push({ entry, checkpoint: false, edit: edit && entry.editable ? edit : null });
@@ -89,7 +95,7 @@ class Context<Node extends Outline> {
   #applyEdit(edit: Node, targetId: string): void {
     const position = this.#positions.get(targetId) ?? -1;
     const target = this.#path[position];
-    const wasOmitted = this.#edits.get(targetId)?.edit?.omits;
+    const wasOmitted = this.#editOf(targetId)?.edit?.omits;
     this.#edits.set(targetId, edit);
     if (!target?.sent || position < this.#keptFrom) return;
     if (wasOmitted || target.compaction) {

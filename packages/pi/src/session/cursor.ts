@@ -50,9 +50,14 @@ export function changeSince(path: string, cursor: Cursor): "none" | "appended" |
   return withFile(path, (fd) => {
     const { size, mtimeMs } = fstatSync(fd);
     if (size < cursor.file.size || fingerprintOf(fd, cursor.offset) !== cursor.file.fingerprint) return "rewritten";
-    if (size > cursor.file.size) return "appended";
+    if (size > cursor.file.size) return splitsLine(fd, cursor.offset) ? "rewritten" : "appended";
     return mtimeMs === cursor.file.modifiedAt ? "none" : "rewritten";
   });
+}
+
+/** A last line without a line feed was read as whole. If it has since grown, it has to be read again. */
+function splitsLine(fd: number, offset: number): boolean {
+  return offset > 0 && !/[\r\n]/.test(bytesAt(fd, offset - 1, 2).toString("latin1"));
 }
 
 export function withFile<Result>(path: string, use: (fd: number) => Result): Result {

@@ -89,6 +89,11 @@ export function toEntry(
   }
 }
 
+/** Format 1 has no ids, and counts records from the header, which is 0. */
+export function ordinalId(ordinal: number): string {
+  return `entry-${ordinal}`;
+}
+
 function toCompaction(base: EntryBase): Entry {
   const { raw, id, time } = base;
   const summary = asText(raw.summary);
@@ -98,7 +103,10 @@ function toCompaction(base: EntryBase): Entry {
     type: "compaction",
     message: toMessage({ role: "compactionSummary", summary }, id, time),
     summary,
-    firstKeptEntryId: asText(raw.firstKeptEntryId) || null,
+    firstKeptEntryId:
+      typeof raw.firstKeptEntryIndex === "number"
+        ? ordinalId(raw.firstKeptEntryIndex)
+        : asText(raw.firstKeptEntryId) || null,
     tokensBefore: asAmount(raw.tokensBefore),
     checkpoint: checkpoint?.role === "system" ? checkpoint : null,
   };

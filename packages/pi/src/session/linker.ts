@@ -1,5 +1,5 @@
 import type { Cursor } from "./cursor.ts";
-import { type Entry, toEntry } from "./entry.ts";
+import { type Entry, ordinalId, toEntry } from "./entry.ts";
 import { asText, type Fields } from "./fields.ts";
 import { problemAt, report } from "./problems.ts";
 
@@ -16,7 +16,7 @@ export class KnownIds {
   /** The parents of lost records, where those were legible. */
   readonly lostParents = new Map<string, string | null>();
   /** For an id that is referred to but absent, its first child. */
-  readonly orphans = new Map<string, { id: string; rawId: string; line: number }>();
+  readonly orphans = new Map<string, { id: string; rawId: string; line: number; parentId: string | null }>();
 }
 
 /** Gives each record a unique id and an earlier parent, so that whatever the file holds, the entries form a tree. */
@@ -61,11 +61,10 @@ export class Linker {
       return null;
     }
     if (earlier) report(cursor.problems, cursor.line, "repeatedId");
-    const id = rawId && !earlier ? rawId : ordinalId(cursor.ordinal);
+    const id = earlier ? `${rawId}~${cursor.ordinal}` : rawId || ordinalId(cursor.ordinal);
     const { parentId, bridged } = rawId ? this.#parentOf(raw, id) : this.#inFileOrder();
     const entry = toEntry(raw, id, parentId);
-    if (entry.type === "compaction") entry.firstKeptEntryId = this.#firstKept(raw);
-    if (entry.type === "context_edit") entry.targetId = this.known.entries.get(entry.targetId)?.id ?? entry.targetId;
+    if (cursor.problems.length > 0) this.#redirect(entry);
     if (rawId) {
       this.#known.entries.set(rawId, { id, rawParentId: raw.parentId, timestamp: raw.timestamp, length });
       if (this.#known.orphans.size > 0) this.#explainOrphan(rawId);
@@ -92,18 +91,22 @@ export class Linker {
     if (parentId) return { parentId, bridged: false };
 
     const { lostParents, orphans, entries } = this.known;
+    const sibling = orphans.get(rawParentId);
+    if (sibling) return { parentId: sibling.parentId, bridged: true };
     if (!afterLoss && !lostParents.has(rawParentId)) report(problems, line, "missingParent");
-    if (!orphans.has(rawParentId)) orphans.set(rawParentId, { id, rawId: asText(raw.id), line });
     const grandparent = lostParents.get(rawParentId);
-    if (grandparent === null) return { parentId: null, bridged: true };
-    return { parentId: entries.get(grandparent ?? "")?.id ?? last?.id ?? null, bridged: true };
+    const bridge = grandparent === null ? null : (entries.get(grandparent ?? "")?.id ?? last?.id ?? null);
+    orphans.set(rawParentId, { id, rawId: asText(raw.id), line, parentId: bridge });
+    return { parentId: bridge, bridged: true };
   }
 
-  #firstKept(raw: Fields): string | null {
-    if (typeof raw.firstKeptEntryIndex === "number") return ordinalId(raw.firstKeptEntryIndex);
-    const rawId = asText(raw.firstKeptEntryId);
+  /** In a damaged file, an entry that another names may have been renamed or lost. */
+  #redirect(entry: Entry): void {
+    if (entry.type === "context_edit") entry.targetId = this.known.entries.get(entry.targetId)?.id ?? entry.targetId;
+    if (entry.type !== "compaction" || !entry.firstKeptEntryId) return;
     const { entries, orphans } = this.known;
-    return (entries.get(rawId) ?? orphans.get(rawId))?.id ?? null;
+    const kept = entries.get(entry.firstKeptEntryId) ?? orphans.get(entry.firstKeptEntryId);
+    if (kept) entry.firstKeptEntryId = kept.id;
   }
 
   /** A parent that was reported missing has turned up: name the real cause. */
@@ -119,8 +122,4 @@ export class Linker {
     for (let at = rawId; at && !ancestors.has(at); at = asText(entries.get(at)?.rawParentId)) ancestors.add(at);
     problems[index] = problemAt(orphan.line, ancestors.has(orphan.rawId) ? "parentCycle" : "laterParent");
   }
-}
-
-function ordinalId(ordinal: number): string {
-  return `entry-${ordinal}`;
 }

@@ -150,7 +150,12 @@ function toBlocks<Type extends Block["type"]>(
   type Allowed = Extract<Block, { type: Type }>;
   const blocks = typeof content === "string" ? [{ type: "text", text: content }] : asList(content);
   const isAllowed = (block: unknown): block is Allowed => isBlock(block) && types.includes(block.type as Type);
-  return blocks.every(isAllowed) ? blocks : blocks.map(repairToolCall).filter(isAllowed);
+  return blocks.every(isAllowed) ? blocks : blocks.map(repaired).filter(isAllowed);
+}
+
+/** Whether a message with this role keeps a block, as it is or repaired. */
+export function keepsBlock(role: Message["role"], block: unknown): boolean {
+  return toBlocks([block], role === "assistant" ? REPLY : role === "system" ? TEXT : INPUT).length > 0;
 }
 
 function isBlock(block: unknown): block is Block {
@@ -161,7 +166,10 @@ function isBlock(block: unknown): block is Block {
     case "toolCall":
       return typeof block.id === "string" && typeof block.name === "string" && isFields(block.arguments);
     case "thinking":
-      return typeof block.thinking === "string" && typeof (block.thinkingSignature ?? "") === "string";
+      return (
+        typeof block.thinking === "string" &&
+        (block.thinkingSignature === undefined || typeof block.thinkingSignature === "string")
+      );
     case "image":
       return typeof block.data === "string" && typeof block.mimeType === "string";
     default:
@@ -169,8 +177,10 @@ function isBlock(block: unknown): block is Block {
   }
 }
 
-/** A damaged call is kept, so that its result still has a call to belong to. */
-function repairToolCall(block: unknown): unknown {
-  if (!isFields(block) || block.type !== "toolCall") return block;
+/** A damaged call is kept, so that its result still has a call to belong to; so is thinking with a null signature. */
+function repaired(block: unknown): unknown {
+  if (isBlock(block) || !isFields(block)) return block;
+  if (block.type === "thinking") return { ...block, thinkingSignature: undefined };
+  if (block.type !== "toolCall") return block;
   return { ...block, id: asText(block.id), name: asText(block.name), arguments: asFields(block.arguments) };
 }

@@ -7,7 +7,7 @@ import { asAmount, asText, asTime, type Fields } from "./fields.ts";
 import { bytesAt, type Line, linesOf } from "./lines.ts";
 import { type KnownIds, Linker } from "./linker.ts";
 import { type Problem, problemAt, report } from "./problems.ts";
-import { legibleIds, parseRecord, salvage } from "./records.ts";
+import { legibleIds, parseRecord, type Salvaged, salvage } from "./records.ts";
 
 /** A file with no header or entry in this many lines is something else, and is not read further. */
 const MAX_PREAMBLE_LINES = 100;
@@ -121,15 +121,17 @@ class Scan {
 
   /** Returns false for a line that may yet be completed. */
   #takeDamaged({ bytes, offset, ended }: Line): boolean {
-    const { records, rest } = bytes ? salvage(bytes) : { records: [], rest: null };
+    const { before, rest, after } = bytes ? salvage(bytes) : { before: [], rest: null, after: [] };
     // An unfinished line can end in an object that only looks like a record.
-    if (!ended && !records.some(({ raw }) => looksLikeEntry(raw))) return false;
-    if (this.#inPreamble() && records.length === 0) return true;
-    const kind = records.length > 0 ? "gluedLine" : bytes ? "corruptLine" : "oversizedLine";
-    report(this.#cursor.problems, this.#cursor.line, kind);
-    this.#position = offset;
+    if (!ended && !after.some(({ raw }) => looksLikeEntry(raw))) return false;
+    const recovered = before.length + after.length > 0;
+    if (this.#inPreamble() && !recovered) return true;
+    report(this.#cursor.problems, this.#cursor.line, recovered ? "gluedLine" : bytes ? "corruptLine" : "oversizedLine");
+    const take = ({ raw, start, end }: Salvaged): void => this.#take(raw, offset + start, end - start, true);
+    before.forEach(take);
+    this.#position = offset + (before.at(-1)?.end ?? 0);
     if (!isBlank(rest) && !this.#inPreamble()) this.#linker.lose(rest && legibleIds(rest));
-    for (const { raw, start, end } of records) this.#take(raw, offset + start, end - start, true);
+    after.forEach(take);
     return true;
   }
 

@@ -2,6 +2,7 @@
 
 import { type Fields, isFields } from "./fields.ts";
 
+const SPACE = 0x20;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const OPEN = 0x7b;
@@ -17,42 +18,62 @@ export function parseRecord(bytes: Buffer): Fields | null {
   }
 }
 
+export interface Salvaged {
+  raw: Fields;
+  /** The record's bytes in the line. */
+  start: number;
+  end: number;
+}
+
+/** A damaged line: whole records, the bytes that are none, and more whole records. */
 export interface Salvage {
-  /** In line order, with their byte ranges in the line. */
-  records: { raw: Fields; start: number; end: number }[];
-  /** The damaged bytes before them. */
+  before: Salvaged[];
   rest: Buffer;
+  after: Salvaged[];
 }
 
 /**
- * Recovers the whole records at the end of a line: a writer died in mid-record or before its line feed, and the next
- * appended. They are matched backwards, since the torn part may end inside a string.
+ * Recovers the whole records of a line where a writer died in mid-record or before its line feed, and the next one
+ * appended. Those after the tear are matched from the end, since the tear may be inside a string.
  */
 export function salvage(bytes: Buffer): Salvage {
-  const records: Salvage["records"] = [];
-  let end = bytes.length;
-  for (;;) {
-    let last = end - 1;
-    while (last >= 0 && (bytes[last] as number) <= 0x20) last--;
-    const start = bytes[last] === CLOSE ? openingBrace(bytes, last) : -1;
-    const raw = start < 0 ? null : parseRecord(bytes.subarray(start, last + 1));
-    // A torn record can end in a whole content block, which has a type but no timestamp.
-    if (typeof raw?.type !== "string" || typeof raw.timestamp !== "string") break;
-    records.push({ raw, start, end: last + 1 });
-    end = start;
+  const before: Salvaged[] = [];
+  const after: Salvaged[] = [];
+  let rest = { start: 0, end: bytes.length };
+  for (let found = recordAtEdge(bytes, rest, -1); found; found = recordAtEdge(bytes, rest, -1)) {
+    after.push(found);
+    rest = { start: 0, end: found.start };
   }
-  return { records: records.reverse(), rest: bytes.subarray(0, end) };
+  for (let found = recordAtEdge(bytes, rest, 1); found; found = recordAtEdge(bytes, rest, 1)) {
+    before.push(found);
+    rest = { start: found.end, end: rest.end };
+  }
+  return { before, rest: bytes.subarray(rest.start, rest.end), after: after.reverse() };
 }
 
-function openingBrace(bytes: Buffer, closing: number): number {
+/** The record at the start of a range, or with a `step` of -1 at its end. */
+function recordAtEdge(line: Buffer, range: { start: number; end: number }, step: 1 | -1): Salvaged | null {
+  const bytes = line.subarray(range.start, range.end);
+  let edge = step > 0 ? 0 : bytes.length - 1;
+  while ((bytes[edge] ?? OPEN) <= SPACE) edge += step;
+  const match = bytes[edge] === (step > 0 ? OPEN : CLOSE) ? matchingBrace(bytes, edge, step) : -1;
+  if (match < 0) return null;
+  const start = range.start + Math.min(edge, match);
+  const end = range.start + Math.max(edge, match) + 1;
+  const raw = parseRecord(line.subarray(start, end));
+  // A torn record can end in a whole content block, which has a type but no timestamp.
+  return typeof raw?.type === "string" && typeof raw.timestamp === "string" ? { raw, start, end } : null;
+}
+
+function matchingBrace(bytes: Buffer, from: number, step: 1 | -1): number {
   let depth = 0;
   let inString = false;
-  for (let at = closing; at >= 0; at--) {
+  for (let at = from; at >= 0 && at < bytes.length; at += step) {
     const byte = bytes[at];
     if (byte === QUOTE && !isEscaped(bytes, at)) inString = !inString;
-    else if (inString) continue;
-    else if (byte === CLOSE) depth++;
-    else if (byte === OPEN && --depth === 0) return at;
+    if (inString || (byte !== OPEN && byte !== CLOSE)) continue;
+    depth += byte === OPEN ? 1 : -1;
+    if (depth === 0) return at;
   }
   return -1;
 }

@@ -2,6 +2,7 @@
 
 import type { Entry } from "./entry.ts";
 import { asFields, type Fields } from "./fields.ts";
+import { keepsBlock } from "./messages.ts";
 
 const ENTRY_FIELDS: Record<Entry["type"], string> = {
   message: "message",
@@ -50,10 +51,8 @@ export function unknownBlocksOf(entry: Entry): unknown[] {
   const { content } = entry.type === "message" ? asFields(entry.raw.message) : entry.raw;
   if (!entry.message || typeof content === "string" || content === undefined || content === null) return [];
   if (!Array.isArray(content)) return [content];
-  const kept = new Set<unknown>(entry.message.content);
-  const wasRepaired = (block: unknown): boolean =>
-    entry.message?.role === "assistant" && asFields(block).type === "toolCall";
-  return content.filter((block) => !kept.has(block) && !wasRepaired(block));
+  const { role } = entry.message;
+  return content.filter((block) => !keepsBlock(role, block));
 }
 
 function without(fields: Fields, names: string): Fields {
