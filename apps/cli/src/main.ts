@@ -31,6 +31,13 @@ program
   .action(async (options) => (await import("./commands/sessions.ts")).sessions(options));
 
 program
+  .command("inspect")
+  .description("show a session's calls, or what one of them contained")
+  .argument("<session>", "a path, or the start of an id")
+  .option("--call <n>", "list this call's items; calls count from 1 in file order", wholeNumber(1))
+  .action(async (session, options) => (await import("./commands/inspect.ts")).inspect(session, options));
+
+program
   .command("search")
   .description("search the text of all sessions, tool calls and output included")
   .argument("<query...>", "any text; put -- before one that starts with a dash")
