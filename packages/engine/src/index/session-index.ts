@@ -7,6 +7,7 @@ import { packSpend, type Spend, unpackSpend } from "./spend.ts";
 
 /** An entry's row is its session's row times this, plus its place in the file. */
 const ROWS_PER_SESSION = 2 ** 24;
+const ROWS_PER_INSERT = 32;
 
 export function sessionRowOf(entryRow: number): number {
   return Math.floor(entryRow / ROWS_PER_SESSION);
@@ -156,9 +157,17 @@ export class SessionIndex {
       summary: JSON.stringify(listing.summary),
     }) as { id: number };
     this.#sql("REPLACE INTO listings VALUES (?, ?, ?)").run(row, packSpend(listing.spend), listing.cursor);
-    const insert = this.#sql("INSERT INTO entries VALUES (?, ?, ?, ?)");
-    for (const [index, { id, offset, length }] of added.entries()) {
-      insert.run(entryRowOf(row, kept + index), id, offset, length);
+    this.#insertPlaces(entryRowOf(row, kept), added);
+  }
+
+  /** Many rows to a statement: running one costs more than inserting a row does. */
+  #insertPlaces(firstRow: number, places: readonly EntryPlace[]): void {
+    for (let start = 0; start < places.length; start += ROWS_PER_INSERT) {
+      const run = places.slice(start, start + ROWS_PER_INSERT);
+      const values: (string | number)[] = [];
+      for (const [index, { id, offset, length }] of run.entries())
+        values.push(firstRow + start + index, id, offset, length);
+      this.#sql(`INSERT INTO entries VALUES (?, ?, ?, ?)${", (?, ?, ?, ?)".repeat(run.length - 1)}`).run(...values);
     }
   }
 

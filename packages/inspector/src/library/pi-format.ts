@@ -4,26 +4,17 @@ import type { EntryPlace, Listing, SessionFormat, SessionSummary } from "@plimso
 import { fingerprintOf, type Spend } from "@plimsoll/engine/index/spend";
 import type { Cursor } from "@plimsoll/pi/session/cursor";
 import type { Entry } from "@plimsoll/pi/session/entry";
+import { oneLine } from "@plimsoll/pi/session/one-line";
 import { loadEntries, readSession } from "@plimsoll/pi/session/read-session";
 import { spendOf } from "@plimsoll/pi/session/spend";
 import { entryText } from "./entry-text.ts";
 
 const CURVE_POINTS = 32;
-const OPENING_LENGTH = 120;
 
 interface Progress {
   reader?: Cursor;
   /** The model in use, which pays for summaries and tools' own calls. */
   model: string;
-}
-
-function openingOf(text: string): string {
-  const line = text
-    .trimStart()
-    .slice(0, OPENING_LENGTH * 4)
-    .replace(/\s+/g, " ")
-    .trimEnd();
-  return line.length > OPENING_LENGTH ? `${line.slice(0, OPENING_LENGTH - 1).replace(/\p{Cs}$/u, "")}…` : line;
 }
 
 /** Each point is the peak of its stretch of calls. */
@@ -47,7 +38,7 @@ function take(entry: Entry, summary: SessionSummary, spend: Spend[], progress: P
   if (entry.type === "session_info") summary.name = entry.name;
   if (entry.type === "model_change") progress.model = entry.model;
   const { message } = entry;
-  if (message?.role === "user") summary.opening ||= openingOf(textOf(message));
+  if (message?.role === "user") summary.opening ||= oneLine(textOf(message));
   const paid = spendOf(entry);
   if (!paid) return;
   const { usage } = paid;

@@ -1,0 +1,26 @@
+/** What each file in `benchmarks/` is given and returns. It exports one `run`, and its name is the file's. */
+
+export interface Workload {
+  /** Recorded sessions: those named on the command line, else the bundled samples. */
+  sessions: string[];
+  /** A new, empty folder, deleted afterwards. */
+  scratch: string;
+  /** A new agent directory with no index, whose `sessions` is the archive. */
+  agentDir(): string;
+}
+
+export interface Row {
+  work: string;
+  /** Who was measured beside us in this run, and their figure. */
+  peer: string;
+  ours: string;
+  target: string;
+  /** Null where there is no target. */
+  met: boolean | null;
+}
+
+export type Benchmark = (workload: Workload) => Promise<Row[]>;
+
+export function percentile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? Number.NaN;
+}
