@@ -7,7 +7,7 @@ import { SessionTree } from "@plimsoll/pi/session/tree";
 import { type EntryRecord, recordOf, type ToolOutcome } from "./open-session-records.ts";
 
 const MAX_OPEN_SESSIONS = 6;
-/** Over all open sessions but the newest; about 100 MB of records. */
+/** Over all open sessions but the newest; about 130 MB of records. */
 const MAX_OPEN_ENTRIES = 100_000;
 /** How far up its branch a result's call is sought. Real results follow within a few dozen entries. */
 const MAX_CALL_DISTANCE = 2000;

@@ -39,8 +39,6 @@ export type Entry = EntryBase &
     | { type: "unknown"; rawType: string }
   );
 
-export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
-
 /** Normalises a stored or live Pi entry. The reader passes ids where the record's own are absent or damaged. */
 export function toEntry(
   record: object,
@@ -97,16 +95,14 @@ export function ordinalId(ordinal: number): string {
 function toCompaction(base: EntryBase): Entry {
   const { raw, id, time } = base;
   const summary = asText(raw.summary);
+  const firstKeptIndex = asAmount(raw.firstKeptEntryIndex);
   const checkpoint = toMessage(raw.systemMessage, `${id}:checkpoint`, time);
   return {
     ...base,
     type: "compaction",
     message: toMessage({ role: "compactionSummary", summary }, id, time),
     summary,
-    firstKeptEntryId:
-      typeof raw.firstKeptEntryIndex === "number"
-        ? ordinalId(raw.firstKeptEntryIndex)
-        : asText(raw.firstKeptEntryId) || null,
+    firstKeptEntryId: firstKeptIndex ? ordinalId(firstKeptIndex) : asText(raw.firstKeptEntryId) || null,
     tokensBefore: asAmount(raw.tokensBefore),
     checkpoint: checkpoint?.role === "system" ? checkpoint : null,
   };

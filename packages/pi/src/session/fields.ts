@@ -20,9 +20,10 @@ export function asText(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
 
-/** A count or a price: finite and not negative, else zero. */
+/** A count or a price, even in quotes: finite and not negative, else zero. */
 export function asAmount(value: unknown): number {
-  return typeof value === "number" && value > 0 && value <= Number.MAX_SAFE_INTEGER ? value : 0;
+  const amount = typeof value === "string" ? Number(value) : value;
+  return typeof amount === "number" && amount > 0 && amount <= Number.MAX_SAFE_INTEGER ? amount : 0;
 }
 
 const LAST_TIME = Date.UTC(9999, 0);
@@ -30,5 +31,7 @@ const LAST_TIME = Date.UTC(9999, 0);
 /** Epoch milliseconds from a number or an ISO date; zero for anything else. */
 export function asTime(value: unknown): number {
   const time = typeof value === "string" ? Date.parse(value) : value;
-  return typeof time === "number" && time > 0 && time < LAST_TIME ? time : 0;
+  if (typeof time !== "number" || !(time > 0 && time < LAST_TIME)) return 0;
+  // Ten digits are seconds: as milliseconds they would fall in 1970.
+  return time >= 1e9 && time < 1e10 ? Math.round(time * 1000) : time;
 }

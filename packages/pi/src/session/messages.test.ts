@@ -14,10 +14,18 @@ test("well-formed content is shared with Pi, signatures and all", () => {
 
 test("malformed content is repaired in a copy", () => {
   const content = [null, { type: "text", text: 5 }, { type: "toolCall", name: "read" }, { type: "text", text: "ok" }];
-  const converted = toMessage(reply(content, { usage: { input: "9", output: -1, cost: { output: 2 } } }).message, "id");
+  const converted = toMessage(
+    reply(content, { usage: { input: "many", output: -1, cost: { output: 2 } } }).message,
+    "id",
+  );
   expect(converted.content).toEqual([toolCall("", "read", {}), { type: "text", text: "ok" }]);
   expect(converted.usage).toMatchObject({ input: 0, output: 0, cost: { total: 2 } });
   expect(content[2]).toEqual({ type: "toolCall", name: "read" });
+});
+
+test("numbers in quotes and a time in seconds mean the same", () => {
+  const typed = reply("a", { timestamp: 1_800_000_000, usage: { input: "9", cost: { total: "0.5" } } });
+  expect(toMessage(typed.message, "id")).toMatchObject({ time: 1.8e12, usage: { input: 9, cost: { total: 0.5 } } });
 });
 
 test("a system patch keeps its deletions", () => {

@@ -82,7 +82,7 @@ export function toUsage(value: unknown): Usage {
     cacheWrite: asAmount(prices.cacheWrite),
     total: asAmount(prices.total),
   };
-  if (typeof prices.total !== "number") cost.total = cost.input + cost.output + cost.cacheRead + cost.cacheWrite;
+  if (cost.total === 0 && prices.total !== 0) cost.total = cost.input + cost.output + cost.cacheRead + cost.cacheWrite;
   const usage: Usage = {
     input: Math.round(asAmount(raw.input)),
     output: Math.round(asAmount(raw.output)),
@@ -90,7 +90,7 @@ export function toUsage(value: unknown): Usage {
     cacheWrite: Math.round(asAmount(raw.cacheWrite)),
     cost,
   };
-  if (typeof raw.reasoning === "number") usage.reasoning = Math.round(asAmount(raw.reasoning));
+  if (raw.reasoning !== undefined && raw.reasoning !== null) usage.reasoning = Math.round(asAmount(raw.reasoning));
   return usage;
 }
 
