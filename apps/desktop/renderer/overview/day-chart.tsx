@@ -4,11 +4,11 @@ import { scaleLinear } from "d3-scale";
 import { type ReactNode, useState } from "react";
 import { countOf, formatMoney, formatShare, formatTokens } from "../format/numbers.ts";
 import { scopeHref, scopeLabel } from "../sessions/session-scope.ts";
-import { daySeries } from "./day-series.ts";
+import { daySeries, labelledSlots } from "./day-series.ts";
 
-const LEAST_DAYS = 30;
+const LEAST_DAYS = 21;
 const MOST_DAYS = 180;
-const DATE_LABELS = 6;
+const DATE_LABELS = 7;
 
 interface Track {
   name: string;
@@ -33,16 +33,25 @@ export function DayChart({ byDay }: { byDay: OverviewGroup[] }): ReactNode {
   const [pointedDay, setPointedDay] = useState<string | null>(null);
   const slots = daySeries(byDay, LEAST_DAYS, MOST_DAYS);
   const days = slots.flatMap((slot) => slot.group ?? []);
-  const shown = days.find((day) => day.name === pointedDay) ?? days.at(-1);
+  const dearest = days.toSorted((a, b) => a.cost - b.cost).at(-1);
+  const shown = days.find((day) => day.name === pointedDay) ?? dearest;
   if (!shown) return null;
   const tracks = TRACKS.map((track) => {
     const peak = Math.max(...days.map(track.value)) || 1;
     return { ...track, top: scaleLinear().domain([0, peak]).nice(4).invert(1) };
   });
-  const labelStep = Math.ceil(slots.length / DATE_LABELS);
+  const labelled = labelledSlots(slots, DATE_LABELS);
   const earlier = byDay.length - days.length;
   return (
     <figure className="day-chart" aria-label="Spend, tokens and cache hits by day">
+      <figcaption>
+        <strong className="day-heading">By day</strong>
+        <span className="muted">
+          {scopeLabel({ by: "day", name: shown.name })}
+          {shown === dearest && shown.cost > 0 && ", the most expensive"}
+        </span>
+        {earlier > 0 && <span className="faint">The table below also has {countOf(earlier, "earlier day")}</span>}
+      </figcaption>
       <div className="day-readout">
         {tracks.map((track) => (
           <div key={track.name}>
@@ -50,15 +59,16 @@ export function DayChart({ byDay }: { byDay: OverviewGroup[] }): ReactNode {
             <strong className="number">{track.format(track.value(shown))}</strong>
           </div>
         ))}
-        <span className="muted">{scopeLabel({ by: "day", name: shown.name })}</span>
       </div>
       <div className="day-columns" aria-hidden="true" onPointerLeave={() => setPointedDay(null)}>
-        {slots.map(({ day, group }, index) => (
+        {slots.map(({ day, group, isBreak }, index) => (
           <a
             key={day}
             href={group && scopeHref({ by: "day", name: day })}
             tabIndex={-1}
             data-shown={group === shown}
+            data-break={isBreak}
+            title={isBreak ? "Over a week without calls" : undefined}
             onPointerEnter={() => group && setPointedDay(day)}
           >
             {tracks.map(({ name, value, top }) => (
@@ -66,9 +76,7 @@ export function DayChart({ byDay }: { byDay: OverviewGroup[] }): ReactNode {
                 {group && value(group) > 0 && <span style={{ height: `${(100 * value(group)) / top}%` }} />}
               </div>
             ))}
-            {(slots.length - 1 - index) % labelStep === 0 && index >= labelStep / 2 && (
-              <time>{scopeLabel({ by: "day", name: day })}</time>
-            )}
+            {labelled.has(index) && <time>{scopeLabel({ by: "day", name: day })}</time>}
           </a>
         ))}
       </div>
@@ -79,11 +87,6 @@ export function DayChart({ byDay }: { byDay: OverviewGroup[] }): ReactNode {
           </span>
         ))}
       </div>
-      {earlier > 0 && (
-        <figcaption className="faint">
-          The last {MOST_DAYS} days. The table by day also has {countOf(earlier, "earlier day")}.
-        </figcaption>
-      )}
     </figure>
   );
 }

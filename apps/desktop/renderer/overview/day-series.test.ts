@@ -12,8 +12,13 @@ test("days without calls keep their place, across a change of clocks", () => {
   ]);
 });
 
+test("a stray date costs one break, and hides no other day", () => {
+  const slots = daySeries(days("2026-01-10", "2099-05-18"), 1, 10);
+  expect(slots.map(({ day, isBreak }) => (isBreak ? "…" : day))).toEqual(["2026-01-10", "…", "2099-05-18"]);
+});
+
 test("the series is padded or cut at its old end", () => {
   expect(daySeries(days("2026-01-10"), 7, 99)[0].day).toBe("2026-01-04");
-  expect(daySeries(days("1970-01-01", "2026-01-10"), 7, 10)[0].day).toBe("2026-01-01");
+  expect(daySeries(days("2026-01-05", "2026-01-10"), 1, 3)[0].day).toBe("2026-01-08");
   expect(daySeries([], 7, 10)).toEqual([]);
 });

@@ -37,7 +37,9 @@ export function GroupTable({ by, heading, groups }: GroupTableProps): ReactNode 
                 <a href={scopeHref({ by, name: group.name })} title={group.name}>
                   {scopeLabel({ by, name: group.name })}
                 </a>
-                {by === "project" && <span className="faint">{group.name}</span>}
+                {scopeLabel({ by, name: group.name }) !== group.name && by === "project" && (
+                  <span className="faint">{group.name}</span>
+                )}
               </th>
               <td className="number">
                 <div className="group-share">

@@ -21,7 +21,12 @@ const ROLES = new Map<string, { label: string; kind: ContentKind }>([
   ["user", { label: "User", kind: "user" }],
   ["assistant", { label: "Assistant", kind: "assistant" }],
   ["toolResult", { label: "Tool result", kind: "toolResult" }],
-  ["note", { label: "Note", kind: "summary" }],
+  ["bashExecution", { label: "Shell", kind: "user" }],
+  ["compaction", { label: "Compaction", kind: "summary" }],
+  ["branch_summary", { label: "Branch summary", kind: "summary" }],
+  ["custom", { label: "Extension", kind: "other" }],
+  ["custom_message", { label: "Extension", kind: "other" }],
+  ["session_info", { label: "Session name", kind: "other" }],
 ]);
 
 interface SearchResultsProps {
@@ -84,7 +89,7 @@ export function SearchResults({ words, hits, withPlaces, searching, error, onCho
         {hits.length > 0 && (
           <Command.Group heading="In the text">
             {hits.map((hit) => (
-              <Hit key={hitKey(hit)} hit={hit} onChoose={onChoose} />
+              <Hit key={hitKey(hit)} hit={hit} stale={searching} onChoose={onChoose} />
             ))}
           </Command.Group>
         )}
@@ -97,9 +102,11 @@ export function hitKey({ sessionKey, entryId }: SearchHit): string {
   return `hit ${sessionKey} ${entryId}`;
 }
 
-function Hit({ hit, onChoose }: { hit: SearchHit; onChoose(): void }): ReactNode {
-  const { label, kind } = ROLES.get(hit.role) ?? { label: hit.role, kind: "other" };
+function Hit({ hit, stale, onChoose }: { hit: SearchHit; stale: boolean; onChoose(): void }): ReactNode {
+  const { label, kind } = ROLES.get(hit.role) ?? { label: hit.role.replaceAll("_", " "), kind: "other" };
   function open(): void {
+    // Enter straight after typing must not open a hit of the query before.
+    if (stale) return;
     onChoose();
     openHit(hit);
   }

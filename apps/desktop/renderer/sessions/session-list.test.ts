@@ -69,6 +69,11 @@ test("by cost, projects are ordered by a total that counts copied spend once", (
   ]);
 });
 
+test("projects with one name are told apart", () => {
+  const sessions = ["/a/web", "C:\\b\\web", "/a/api"].map((cwd, index) => session(String(index), { cwd }));
+  expect(groupByProject(sessions, NEWEST_FIRST).map(({ name }) => name)).toEqual(["a/web", "b/web", "api"]);
+});
+
 test("a filter needs every word, in any field and any case", () => {
   const sessions = [session("Fix Cart", { models: ["anthropic/opus"] }), session("Fix login")];
   expect(filterSessions(sessions, " OPUS  fix ")).toEqual([sessions[0]]);

@@ -1,4 +1,5 @@
 import type { SessionRow } from "@plimsoll/inspector/api/library-views";
+import { projectName } from "../format/names.ts";
 
 /** What a session adds to a total: a fork's copy of its parent's spend is counted with the parent. */
 export function ownCost(session: SessionRow): number {
@@ -52,6 +53,8 @@ export interface ListedSession {
 
 export interface Project {
   cwd: string;
+  /** Its folder, and the one above where two projects would read the same. */
+  name: string;
   sessions: ListedSession[];
   calls: number;
   cost: number;
@@ -83,8 +86,11 @@ export function groupByProject(sessions: readonly SessionRow[], { column, descen
   const sign = descending ? -1 : 1;
   const value = SORT_VALUES[column];
   const sorted = sessions.toSorted((a, b) => sign * compareValues(value(a), value(b)) || compareValues(a.key, b.key));
-  const projects = [...Map.groupBy(sorted, (session) => session.cwd)].map(([cwd, members]) => ({
+  const byFolder = Map.groupBy(sorted, (session) => session.cwd);
+  const byName = Map.groupBy(byFolder.keys(), projectName);
+  const projects = [...byFolder].map(([cwd, members]) => ({
     cwd,
+    name: byName.get(projectName(cwd))?.length === 1 ? projectName(cwd) : cwd.split(/[\\/]/).slice(-2).join("/"),
     sessions: nestForks(members),
     calls: members.reduce((sum, session) => sum + session.calls, 0),
     cost: members.reduce((sum, session) => sum + ownCost(session), 0),

@@ -4,12 +4,12 @@ import { type ReactNode, useMemo } from "react";
 import { callApi } from "../api/client.ts";
 import { Badge } from "../components/badge.tsx";
 import { CopyButton } from "../components/copy-button.tsx";
-import { Sparkline } from "../components/sparkline.tsx";
-import { modelName, projectName } from "../format/names.ts";
+import { modelName } from "../format/names.ts";
 import { countOf, formatCount, formatMoney, formatTokens } from "../format/numbers.ts";
 import { formatAgo, formatDateTime } from "../format/time.ts";
 import { href } from "../routing/route.ts";
 import { useCollapsedProjects } from "./collapsed-projects.ts";
+import { ContextCurve } from "./context-curve.tsx";
 import {
   groupByProject,
   type ListedSession,
@@ -97,9 +97,9 @@ function ProjectLine({ project, collapsed, tabIndex, onToggle }: ProjectLineProp
         onClick={onToggle}
       >
         <ChevronRight className="disclosure" />
-        <strong className="truncate">{projectName(project.cwd)}</strong>
+        <strong className="truncate">{project.name}</strong>
         <span className="number muted">{countOf(project.sessions.length, "session")}</span>
-        <span className="truncate faint">{project.cwd}</span>
+        <span className="truncate faint">{project.cwd !== project.name && project.cwd}</span>
       </button>
       <strong className="number">{formatMoney(project.cost)}</strong>
     </div>
@@ -145,11 +145,11 @@ function SessionLine({ listed: { session, depth }, all, tabIndex }: SessionLineP
         </span>
       </div>
       <span className="session-models muted" title={models.join("\n")}>
-        <span className="truncate">{modelName(models[0] ?? "")}</span>
+        <span className="truncate">{modelName(models.at(-1) ?? "")}</span>
         {models.length > 1 && <span className="faint">+{models.length - 1}</span>}
       </span>
       <span className="session-peak number muted">
-        <Sparkline values={session.curve} width={64} />
+        <ContextCurve values={session.curve} width={64} height={16} />
         <span>{session.peakTokens > 0 ? formatTokens(session.peakTokens) : "–"}</span>
         <span className="visually-hidden">tokens at peak</span>
       </span>

@@ -141,7 +141,7 @@ function Answer({ shown, total }: { shown: SessionRow[]; total: number }): React
           >
             The most expensive
           </a>{" "}
-          cost {formatMoney(ownCost(dearest))}.
+          came to {formatMoney(ownCost(dearest))}.
         </>
       )}
     </>

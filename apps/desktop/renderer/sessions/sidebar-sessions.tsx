@@ -2,13 +2,12 @@ import "./sidebar-sessions.css";
 import { ChevronRight, CornerDownRight, TriangleAlert } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { useApi } from "../api/use-api.ts";
-import { Sparkline } from "../components/sparkline.tsx";
-import { projectName } from "../format/names.ts";
 import { formatCount, formatMoney } from "../format/numbers.ts";
 import { formatDateTime } from "../format/time.ts";
 import { href } from "../routing/route.ts";
 import { useOpenSessionKey } from "../routing/router.ts";
 import { useCollapsedProjects } from "./collapsed-projects.ts";
+import { ContextCurve } from "./context-curve.tsx";
 import { groupByProject, listRows, NEWEST_FIRST } from "./session-list.ts";
 import { VirtualRows } from "./virtual-rows.tsx";
 
@@ -32,7 +31,7 @@ export function SidebarSessions(): ReactNode {
               onClick={() => toggle(row.project.cwd)}
             >
               <ChevronRight className="disclosure" />
-              <span className="truncate">{projectName(row.project.cwd)}</span>
+              <span className="truncate">{row.project.name}</span>
               <span className="number faint">{formatCount(row.project.sessions.length)}</span>
             </button>
           ) : (
@@ -46,7 +45,7 @@ export function SidebarSessions(): ReactNode {
               {row.depth > 0 && <CornerDownRight role="img" aria-label="Fork" />}
               <span className="truncate">{row.session.title}</span>
               {row.session.problems.length > 0 && <TriangleAlert className="damaged" role="img" aria-label="Damaged" />}
-              <Sparkline values={row.session.curve} width={28} height={12} />
+              <ContextCurve values={row.session.curve} width={28} height={12} />
             </a>
           )
         }

@@ -8,15 +8,23 @@ import { Fold, type FoldState } from "./fold.tsx";
 import { languageOfPath } from "./highlight.ts";
 import { Markdown } from "./markdown.tsx";
 import { describeSize, lineCount } from "./part-text.ts";
+import { ToolArguments } from "./tool-arguments.tsx";
 
 /** Edits up to this many lines, old and new together, are shown without being unfolded. */
 const SMALL_EDIT_LINES = 40;
 const PREVIEW_CHARACTERS = 240;
 
-export function Part({ part, kind, ...fold }: FoldState & { part: BodyPart; kind: RowKind }): ReactNode {
+interface PartProps extends FoldState {
+  part: BodyPart;
+  kind: RowKind;
+  /** The project's folder, which a path is shown within. */
+  cwd: string;
+}
+
+export function Part({ part, kind, cwd, ...fold }: PartProps): ReactNode {
   switch (part.type) {
     case "toolCall":
-      return <ToolCall call={part} {...fold} />;
+      return <ToolCall call={part} cwd={cwd} {...fold} />;
     case "image":
       return <Output part={part} />;
     case "text":
@@ -80,7 +88,7 @@ function Output({ part, language }: { part: ContentPart; language?: string }): R
   );
 }
 
-function ToolCall({ call, ...fold }: FoldState & { call: ToolCallView }): ReactNode {
+function ToolCall({ call, cwd, ...fold }: FoldState & { call: ToolCallView; cwd: string }): ReactNode {
   const { name, subject, path, edits, written, result } = call;
   const language = languageOfPath(path ?? "");
   const editedLines = edits.reduce((sum, edit) => sum + lineCount(edit.oldText.text) + lineCount(edit.newText.text), 0);
@@ -94,14 +102,15 @@ function ToolCall({ call, ...fold }: FoldState & { call: ToolCallView }): ReactN
   const summary = (
     <>
       <span className="fold-name">{name || "unnamed tool"}</span>
-      <code className="truncate">{subject}</code>
+      <code className="truncate">{cwd && subject.startsWith(`${cwd}/`) ? subject.slice(cwd.length + 1) : subject}</code>
       {result?.isError && <Badge tone="danger">failed</Badge>}
       <span className="fold-size number faint">{sizeOf(call)}</span>
     </>
   );
   return (
     <Fold summary={summary} preview={small && diffs} {...fold}>
-      <Code excerpt={call.arguments} language="json" />
+      <ToolArguments json={call.arguments} />
+      <Omitted characters={call.arguments.omittedCharacters} />
       {!small && diffs}
       {written && <Code excerpt={written} language={language} />}
       {result && (

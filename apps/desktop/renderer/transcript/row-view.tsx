@@ -43,6 +43,7 @@ interface RowViewProps {
   rows: TranscriptRow[];
   index: number;
   sessionKey: string;
+  cwd: string;
   leaf: string | undefined;
   current: boolean;
   /** The entry in the address and the search hit in it, on the row that shows them. */
@@ -54,7 +55,7 @@ interface RowViewProps {
 }
 
 export const RowView = memo(function RowView(props: RowViewProps): ReactNode {
-  const { rows, index, sessionKey, leaf, current, entry, hit, folds = {}, onFold, onMatch } = props;
+  const { rows, index, sessionKey, cwd, leaf, current, entry, hit, folds = {}, onFold, onMatch } = props;
   const row = rows[index] as TranscriptRow;
   const [settled, setSettled] = useState(false);
   useEffect(() => {
@@ -96,12 +97,13 @@ export const RowView = memo(function RowView(props: RowViewProps): ReactNode {
     const isResult = entry !== undefined && part.type === "toolCall" && part.result?.entryId === entry;
     const addressed = isResult || (entry === row.entryId && holdsMatch(part, pattern));
     const lone = folded && body.parts.length === 1;
-    return <Part key={place} part={part} kind={row.kind} {...foldOf(place, addressed || lone === true)} />;
+    return <Part key={place} part={part} kind={row.kind} cwd={cwd} {...foldOf(place, addressed || lone === true)} />;
   });
   return (
     <article
       className="transcript-row"
       data-kind={row.kind}
+      data-continues={row.kind === "assistant" && rows[index - 1]?.kind === "assistant"}
       aria-label={row.call === null ? name : `Call ${row.call}`}
       aria-posinset={index + 1}
       aria-setsize={rows.length}
@@ -116,7 +118,9 @@ export const RowView = memo(function RowView(props: RowViewProps): ReactNode {
       </div>
       <div className="row-content" ref={content}>
         {!parts?.length ? (
-          <p className="truncate muted">{row.label || (body && !body.reply?.errorMessage && "No content")}</p>
+          <p className="truncate muted">
+            {body?.reply ? body.reply.outcome === "complete" && "An empty reply" : row.label}
+          </p>
         ) : folded ? (
           <Fold summary={<span className="truncate">{row.label}</span>} {...foldOf(-1, pattern !== null)}>
             {parts}
@@ -142,8 +146,8 @@ export const RowView = memo(function RowView(props: RowViewProps): ReactNode {
             title={`See what this call contained\n${body?.reply?.model ?? ""}\n${formatDateTime(row.time)}`}
           >
             <span className="link">Call {formatCount(row.call)}</span>
-            <span>{body?.reply && formatTokens(body.reply.promptTokens)}</span>
-            <span>{body?.reply && formatMoney(body.reply.cost)}</span>
+            <span>{body?.reply?.promptTokens ? formatTokens(body.reply.promptTokens) : null}</span>
+            <span>{body?.reply?.cost ? formatMoney(body.reply.cost) : null}</span>
           </a>
         )}
       </div>

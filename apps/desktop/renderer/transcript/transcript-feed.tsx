@@ -1,6 +1,6 @@
 import type { TranscriptRow } from "@plimsoll/inspector/api/transcript-views";
 import { type Range, useVirtualizer } from "@tanstack/react-virtual";
-import { ArrowDownToLine, ArrowUpToLine, ChevronDown, ChevronUp } from "lucide-react";
+import { ArrowDownToLine, ArrowUpToLine, ChevronDown, ChevronUp, PanelTopClose, PanelTopOpen } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { Button } from "../components/button.tsx";
 import { Notice } from "../components/states.tsx";
@@ -25,7 +25,13 @@ function useAddressedRow(rows: TranscriptRow[], { entry, call }: SessionRoute): 
   return { index: ofEntry >= 0 ? ofEntry : ofCall, missing: entry !== undefined && ofEntry < 0 };
 }
 
-export function TranscriptFeed({ rows, route }: { rows: TranscriptRow[]; route: SessionRoute }): ReactNode {
+interface TranscriptFeedProps {
+  rows: TranscriptRow[];
+  route: SessionRoute;
+  cwd: string;
+}
+
+export function TranscriptFeed({ rows, route, cwd }: TranscriptFeedProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const { index: addressed, missing } = useAddressedRow(rows, route);
   const current = addressed < 0 ? rows.length - 1 : addressed;
@@ -40,6 +46,7 @@ export function TranscriptFeed({ rows, route }: { rows: TranscriptRow[]; route: 
   });
   const hold = useHeldScroll(virtualizer);
   const hit = useChosenHit();
+  const [tall, setTall] = useState(false);
   const [folds, setFolds] = useState<ReadonlyMap<string, Folds>>(new Map());
   const fold = useCallback((entryId: string, next: Folds) => setFolds((all) => new Map(all).set(entryId, next)), []);
 
@@ -72,38 +79,45 @@ export function TranscriptFeed({ rows, route }: { rows: TranscriptRow[]; route: 
     return current >= startIndex - 1 && current <= endIndex + 1 ? current : startIndex;
   }
 
-  const moves = {
+  const actions = {
     j: () => goTo(origin() + 1),
     k: () => goTo(origin() - 1),
     n: () => goTo(adjacentRequest(rows, origin(), 1)),
     p: () => goTo(adjacentRequest(rows, origin(), -1)),
     Home: () => goTo(0),
     End: goToEnd,
+    t: () => setTall(!tall),
   };
 
-  function move(event: KeyboardEvent): void {
-    if (event.metaKey || event.ctrlKey || event.altKey || !Object.hasOwn(moves, event.key)) return;
+  function act(event: KeyboardEvent): void {
+    if (event.metaKey || event.ctrlKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
     event.preventDefault();
-    moves[event.key as keyof typeof moves]();
+    actions[event.key as keyof typeof actions]();
   }
 
   const summary = useMemo(() => summarise(rows), [rows]);
   return (
-    <div className="transcript">
+    <div className="transcript" data-tall={tall}>
       <div className="transcript-bar">
         <span className="truncate muted">{summary}</span>
         <span className="transcript-keys faint">
           <kbd>J</kbd>
           <kbd>K</kbd> step <kbd>Enter</kbd> unfold
         </span>
-        <BarButton label="First entry" shortcut="Home" onClick={moves.Home} icon={<ArrowUpToLine />} />
-        <BarButton label="Previous request" shortcut="P" onClick={moves.p} icon={<ChevronUp />} />
-        <BarButton label="Next request" shortcut="N" onClick={moves.n} icon={<ChevronDown />} />
-        <BarButton label="Follow the latest" shortcut="End" onClick={moves.End} icon={<ArrowDownToLine />} />
+        <BarButton label="First entry" shortcut="Home" onClick={actions.Home} icon={<ArrowUpToLine />} />
+        <BarButton label="Previous request" shortcut="P" onClick={actions.p} icon={<ChevronUp />} />
+        <BarButton label="Next request" shortcut="N" onClick={actions.n} icon={<ChevronDown />} />
+        <BarButton label="Follow the latest" shortcut="End" onClick={actions.End} icon={<ArrowDownToLine />} />
+        <BarButton
+          label={tall ? "Show the timeline" : "Hide the timeline"}
+          shortcut="T"
+          onClick={actions.t}
+          icon={tall ? <PanelTopOpen /> : <PanelTopClose />}
+        />
       </div>
       {missing && <Notice tone="warning">The entry {route.entry} is not on this branch.</Notice>}
       <div className="transcript-scroller" ref={scroller}>
-        <div role="feed" aria-label="Transcript" style={{ height: virtualizer.getTotalSize() }} onKeyDown={move}>
+        <div role="feed" aria-label="Transcript" style={{ height: virtualizer.getTotalSize() }} onKeyDown={act}>
           {virtualizer.getVirtualItems().map(({ index, start }) => {
             const entryId = rows[index]?.entryId ?? "";
             return (
@@ -112,6 +126,7 @@ export function TranscriptFeed({ rows, route }: { rows: TranscriptRow[]; route: 
                   rows={rows}
                   index={index}
                   sessionKey={route.key}
+                  cwd={cwd}
                   leaf={route.leaf}
                   current={index === current}
                   entry={index === addressed ? route.entry : undefined}

@@ -7,12 +7,12 @@ import { EmptyState, Loaded } from "../components/states.tsx";
 import type { TabProps } from "../session/tabs.ts";
 import { TranscriptFeed } from "./transcript-feed.tsx";
 
-export function TranscriptTab({ route }: TabProps): ReactNode {
+export function TranscriptTab({ session, route }: TabProps): ReactNode {
   return (
     <Loaded query={useApi("transcript", { key: route.key, leafId: route.leaf })} loading="Reading the transcript…">
       {({ rows }) =>
         rows.length > 0 ? (
-          <TranscriptFeed key={route.leaf} rows={rows} route={route} />
+          <TranscriptFeed key={route.leaf} rows={rows} route={route} cwd={session.cwd} />
         ) : (
           <EmptyState icon={MessagesSquare} title="Nothing has been said yet">
             Messages appear here as Pi writes them.
