@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { textOf } from "../history/message.ts";
+import { COLD_CALIBRATION } from "./calibration.ts";
 import { addMeasures, measureMessage, NOTHING, UNRECORDED_PROMPT } from "./measure.ts";
 import { calibrationFor, NEW_METER, predictCall, recordCall } from "./meter.ts";
 
@@ -102,10 +103,11 @@ it("lends its weights to a related model, and keeps each model's own", () => {
   expect(conversation.fold()).toBeLessThan(0.03);
 });
 
-it("learns another maker's tokenizer after a switch", () => {
+it("learns another family's tokenizer after a switch", () => {
   const conversation = new Conversation(byCharacters);
   conversation.work(30);
-  Object.assign(conversation, { model: "rival/other", count: byWords });
+  expect(calibrationFor(conversation.meter, "maker/gpt-other").weights[0]).toBe(COLD_CALIBRATION.weights[0]);
+  Object.assign(conversation, { model: "maker/gpt-other", count: byWords });
   expect(Math.max(...conversation.work(8).slice(1))).toBeLessThan(0.005);
   expect(conversation.fold()).toBeLessThan(0.05);
 });

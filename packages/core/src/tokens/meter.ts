@@ -53,9 +53,15 @@ function gaugeFor(meter: Meter, model: string): Gauge {
   return { calibration: carryOver(lender.calibration, related), last: related ? lender.last : undefined };
 }
 
-/** Models of one maker tend to share a tokenizer: `anthropic/claude-a` and `router/anthropic/claude-b`. */
+/** `stral` stands for Mistral, Codestral and their kin. */
+const FAMILY = /claude|gpt|gemini|gemma|deepseek|qwen|llama|stral|grok|kimi|glm|minimax/;
+
+/** A family tends to share a tokenizer, whoever serves it. Names that show none may be aliases for one model. */
 function areRelated(a: string, b: string): boolean {
-  const maker = (key: string): string => key.slice(0, key.lastIndexOf("/"));
-  const family = (key: string): string | undefined => key.slice(key.lastIndexOf("/") + 1).match(/[a-z]+/i)?.[0];
-  return maker(a) === maker(b) || family(a) === family(b);
+  const family = (key: string): string | undefined =>
+    key
+      .slice(key.lastIndexOf("/") + 1)
+      .toLowerCase()
+      .match(FAMILY)?.[0];
+  return family(a) === family(b);
 }

@@ -7,7 +7,7 @@ import type { CallPoint, ContextItem, ContextView, ModelView } from "../api/sess
 import type { AnalysedCall, Removal } from "./call-analysis.ts";
 import { callPointOf, modelViewOf, presentKinds } from "./call-point.ts";
 import { fileName, type RepeatedFile, repeatedFiles } from "./repeated-reads.ts";
-import { hasFailed, type RequestPiece } from "./request-pieces.ts";
+import { hasFailed, isSystemPart, type RequestPiece } from "./request-pieces.ts";
 import type { SessionAnalysis } from "./session-analysis.ts";
 
 export const UNEXPLAINED_KEY = ":unexplained";
@@ -65,7 +65,7 @@ function itemOf(
     key,
     entryId: part?.entry.id ?? null,
     kind: part && hasFailed(part.entry) ? "assistant" : largestKind(byKind),
-    label: !part ? "System prompt and tools (not recorded)" : part.checkpoint ? "System prompt" : part.entry.label,
+    label: labelOf(piece),
     tokens: totalOf(byKind),
     byKind: presentKinds(byKind),
     status,
@@ -73,15 +73,21 @@ function itemOf(
   };
 }
 
+function labelOf({ part, measures }: RequestPiece): string {
+  if (!part) return "System prompt and tools (not recorded)";
+  if (!isSystemPart(part)) return part.entry.label;
+  return measures.toolDefinitions ? "System prompt and tools" : "System prompt";
+}
+
 function heldItem(sized: SizedPiece<RequestPiece>): ContextItem {
   const { part } = sized.piece;
   if (!part) return itemOf(sized, "kept", "Sent, but not recorded in the session file");
-  const { entry, checkpoint, edit } = part;
+  const { entry, edit } = part;
   if (hasFailed(entry)) {
     return itemOf(sized, "leftOut", `${entry.outcome === "error" ? "Failed" : "Aborted"} replies are never sent`);
   }
   if (edit) return itemOf(sized, "shortened", "Replaced by a context edit");
-  if (checkpoint || entry.role === "system") return itemOf(sized, "kept", "Sent with every call");
+  if (isSystemPart(part)) return itemOf(sized, "kept", "Sent with every call");
   if (entry.type === "branch_summary") return itemOf(sized, "kept", "Stands for a branch that was left");
   return itemOf(sized, "kept", entry.compaction ? "Stands for the compacted history" : "On the branch");
 }
