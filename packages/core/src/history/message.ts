@@ -17,6 +17,8 @@ export interface ToolCallBlock {
   id: string;
   name: string;
   arguments: Record<string, unknown>;
+  /** Signed thinking that some providers attach to the call itself. */
+  thoughtSignature?: string;
 }
 
 export interface ImageBlock {
@@ -90,6 +92,10 @@ export interface NoteMessage extends MessageBase {
   role: "note";
   content: (TextBlock | ImageBlock)[];
   source: "compaction" | "branchSummary" | "shell" | "extension";
+  /** For a compaction: the first message that the runtime keeps sending after it. */
+  keptFromId?: string;
+  /** For a compaction: it was made without a model, so a fold says all that it does. */
+  restatesFold?: boolean;
 }
 
 export type Message = SystemMessage | UserMessage | AssistantMessage | ToolResultMessage | NoteMessage;

@@ -13,4 +13,6 @@ export interface Model {
   maxOutputTokens?: number;
   acceptsImages: boolean;
   prices: Prices;
+  /** How long the provider keeps an unused prompt in its cache, where that is known. */
+  cacheLifetimeMs?: number;
 }

@@ -1,0 +1,76 @@
+import { z } from "zod";
+
+const tokens = z.int().min(0).max(10_000_000);
+const ratio = z.number().min(0.05).max(1);
+
+/** The most that each part of a fold may take. A small window scales them down. */
+const shares = {
+  workingSetTokens: tokens.describe("The most file text that a fold keeps."),
+  foldTailTokens: tokens.describe("The most recent traffic that a fold leaves as it is, besides the last step."),
+  conclusionTokens: tokens.describe("The most that a fold keeps of earlier answers, besides the last one."),
+  ledgerTokens: tokens.describe("The most that a fold spends on its ledger of steps, files and open errors."),
+  maxSummaryTokens: tokens.describe("The most that a fold keeps of summaries and extensions' messages."),
+};
+
+const context = z.object({
+  mode: z
+    .enum(["managed", "observer"])
+    .default("managed")
+    .describe("`managed` plans each call. `observer` leaves the context to Pi, and only records and measures it."),
+  targetFillRatio: ratio.default(0.7).describe("The share of the window that a folded request aims to stay under."),
+  softLimitRatio: ratio.default(0.8).describe("The share of the window above which a request is folded."),
+  hardLimitRatio: ratio.default(0.9).describe("The share of the window that a request may never exceed."),
+  minimumOutputReserve: tokens.default(8192).describe("The least room kept for the reply, if the model can use it."),
+  preferredOutputReserve: tokens
+    .default(32_768)
+    .describe("The room kept for the reply, up to a quarter of the window."),
+  minFoldTokens: tokens.default(30_000).describe("A request smaller than this is never folded to save money."),
+  userTextShare: ratio
+    .default(0.4)
+    .describe("The share of the target that the user's words may fill before they shrink."),
+  workingSetTokens: shares.workingSetTokens.default(28_000),
+  foldTailTokens: shares.foldTailTokens.default(1500),
+  conclusionTokens: shares.conclusionTokens.default(1500),
+  ledgerTokens: shares.ledgerTokens.default(3500),
+  maxSummaryTokens: shares.maxSummaryTokens.default(12_000),
+  maxImages: z.int().min(1).default(40).describe("The most images in one request. Older ones become placeholders."),
+  maxImageBytes: z.int().min(100_000).default(20_000_000).describe("The most image data in one request, as base64."),
+});
+
+const override = z
+  .object({
+    contextWindow: z.int().min(1024).describe("The model's window, in place of the catalogue's."),
+    maxOutputTokens: z.int().min(1).describe("The model's longest reply, in place of the catalogue's."),
+    safetyMarginTokens: tokens.describe("Room kept for errors of estimation."),
+    ...shares,
+  })
+  .partial();
+
+const modelAwareness = z.object({
+  overrides: z
+    .record(z.string(), override)
+    .default({})
+    .describe("Limits and shares for some models. `*`, `provider/*` and `provider/model` apply in that order."),
+});
+
+const artifacts = z.object({
+  enabled: z.boolean().default(true).describe("Store large tool results as artifacts that the model can search."),
+  maxInlineToolResultChars: z
+    .int()
+    .min(1000)
+    .default(12_000)
+    .describe("A tool result longer than this is stored as an artifact, and a fold shows only an excerpt of it."),
+  excerptChars: z.int().min(200).default(1500).describe("The length of a folded artifact's excerpt."),
+});
+
+/** `plimsoll-config-v1`: the one source of the settings' types, defaults, validation and documentation. */
+export const settingsSchema = z.object({
+  enabled: z.boolean().default(true).describe("Turn the extension on or off as a whole."),
+  context: context.prefault({}),
+  modelAwareness: modelAwareness.prefault({}),
+  artifacts: artifacts.prefault({}),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+
+export const DEFAULT_SETTINGS: Settings = settingsSchema.parse({});
