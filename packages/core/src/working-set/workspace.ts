@@ -1,0 +1,68 @@
+import type { Branch, Exchange } from "../history/branch.ts";
+import { type Quote, textOfRope } from "../history/quote.ts";
+import { type FileEvent, type FilePath, projectFolder } from "./file-event.ts";
+import { KnownFile } from "./known-file.ts";
+import { eventsOf } from "./tool-events.ts";
+
+/** A command's output that holds file text which cannot be placed. */
+export interface Printout {
+  command: Quote;
+  /** Its lines, held like a file's. */
+  text: KnownFile;
+}
+
+/** What a branch's exchanges have shown of the project's files. It moves forward only, taking each exchange once. */
+export class Workspace {
+  readonly files = new Map<string, KnownFile>();
+  /** By command, so that running one again replaces its output. */
+  readonly printouts = new Map<string, Printout>();
+  /** It knows the exchanges before this position. */
+  position = 0;
+  readonly #branch: Branch;
+  readonly #project: FilePath;
+  #exchanges = 0;
+
+  constructor(branch: Branch, cwd: string) {
+    this.#branch = branch;
+    this.#project = projectFolder(cwd);
+  }
+
+  advanceTo(position: number): void {
+    for (const exchange of this.#exchangesBefore(position)) {
+      for (const event of eventsOf(exchange, this.#project)) this.#apply(event, exchange.resultAt);
+      this.#exchanges++;
+    }
+    this.position = position;
+  }
+
+  /** What the exchanges that it has not yet taken tell. */
+  upcoming(): FileEvent[] {
+    return this.#exchangesBefore(this.#branch.length).flatMap((exchange) => eventsOf(exchange, this.#project));
+  }
+
+  #exchangesBefore(position: number): Exchange[] {
+    return this.#branch.exchanges.slice(this.#exchanges).filter(({ resultAt }) => resultAt < position);
+  }
+
+  #apply(event: FileEvent, at: number): void {
+    if (event.kind === "changed") {
+      const { key } = event.path;
+      for (const [name, file] of this.files) if (name === key || name.startsWith(`${key}/`)) file.mayHaveChanged(at);
+      return;
+    }
+    if (event.kind === "printed") {
+      const text = new KnownFile(this.#project);
+      text.see({ start: 1, lines: event.lines }, true, at);
+      text.usedAt = at;
+      this.printouts.set(textOfRope([event.command]), { command: event.command, text });
+      return;
+    }
+    const file = this.files.get(event.path.key) ?? new KnownFile(event.path);
+    this.files.set(event.path.key, file);
+    if (event.kind === "searched") file.matchedAt = at;
+    else Object.assign(file, { path: event.path, usedAt: at });
+    if (event.kind === "edited") file.edit(event.oldText, event.newText, at);
+    else if (event.kind !== "named") file.see(event.passage, event.whole, at);
+    if (event.kind === "edited" || event.kind === "written") file.modifiedAt = at;
+  }
+}
