@@ -10,7 +10,7 @@ const parts = [
     worker: { entry: "packages/inspector/src/workers/worker.ts" },
   }),
   desktopPart("renderer"),
-  desktopPart("main", ["packages"]),
+  desktopPart("main", ["packages", "apps/desktop/preload"]),
   desktopPart("preload"),
 ];
 
