@@ -16,7 +16,7 @@ export const CallChange = memo(function CallChange({ context, addedKeys }: CallC
   const { change, items } = context;
   const added = items.filter(({ key }) => addedKeys.has(key));
   return (
-    <section className="context-pane" aria-label="Change from the previous call">
+    <section className="pane-body" aria-label="Change from the previous call">
       <div className="pane-bar">
         <h2>{change ? `Since call ${formatCount(change.previousCall)}` : "The first call"}</h2>
         {change && <span className="number muted">{formatChange(change.tokens)} tokens</span>}

@@ -62,18 +62,20 @@ function CallContext({ latest, route }: { latest: ContextView; route: SessionRou
               title={kind || only || show === "sent" ? "No such items in this call" : "Nothing was left out"}
             />
           )}
+        </section>
+        <div className="context-pane">
+          {chosen ? (
+            <ItemDetail key={chosen.key} item={chosen} call={context.call.number} route={route} />
+          ) : (
+            <CallChange context={context} addedKeys={addedKeys} />
+          )}
           {/* Notices come and go during a scrub. Here they move nothing. */}
           {context.notices.map((notice) => (
             <Notice key={notice} tone="warning">
               {notice}
             </Notice>
           ))}
-        </section>
-        {chosen ? (
-          <ItemDetail key={chosen.key} item={chosen} call={context.call.number} route={route} />
-        ) : (
-          <CallChange context={context} addedKeys={addedKeys} />
-        )}
+        </div>
       </div>
     </div>
   );

@@ -10,6 +10,7 @@ import { countOf } from "../format/numbers.ts";
 import { href, type SessionRoute } from "../routing/route.ts";
 import { choose } from "../routing/router.ts";
 import { STATUS_LABELS } from "./item-line.tsx";
+import { shortLabel } from "./short-label.ts";
 
 interface ItemDetailProps {
   item: ContextItem;
@@ -21,10 +22,10 @@ interface ItemDetailProps {
 export function ItemDetail({ item, call, route }: ItemDetailProps): ReactNode {
   const query = useApi("item", { key: route.key, call, itemKey: item.key }, { keepPrevious: true });
   return (
-    <section className="context-pane" aria-label="Chosen item">
+    <section className="pane-body" aria-label="Chosen item">
       <div className="pane-bar">
         <h2 className="truncate" title={item.label}>
-          {item.label}
+          {shortLabel(item.label)}
         </h2>
         {item.entryId && (
           <a className="link" href={href({ ...route, tab: "transcript", entry: item.entryId })}>

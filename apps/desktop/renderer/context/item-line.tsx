@@ -2,10 +2,11 @@ import type { ContentKind } from "@plimsoll/core/history/content-kind";
 import type { ContextItem } from "@plimsoll/inspector/api/session-views";
 import type { ReactNode } from "react";
 import { Badge } from "../components/badge.tsx";
-import { Swatch } from "../components/swatch.tsx";
+import { KindIcon } from "../components/kind-icon.tsx";
 import { formatCount } from "../format/numbers.ts";
-import { KIND_LABELS, kindColor } from "../theme/kinds.ts";
+import { KIND_LABELS } from "../theme/kinds.ts";
 import { tokensOf } from "./item-listing.ts";
+import { shortLabel } from "./short-label.ts";
 
 export const STATUS_LABELS: Record<ContextItem["status"], string> = {
   kept: "Kept",
@@ -20,14 +21,21 @@ interface ItemLineProps {
   isNew?: boolean;
 }
 
-/** The inside of an `.item-line`. Most items are simply kept, so only the others spell out their status. */
+/** Most items are simply kept, so only the others spend a second line on their reason. */
+export function showsReason(item: ContextItem | undefined): boolean {
+  return item?.status !== "kept";
+}
+
+/** The inside of an `.item-line`. */
 export function ItemLine({ item, kind, isNew = false }: ItemLineProps): ReactNode {
   return (
     <>
-      <Swatch color={kindColor(kind ?? item.kind)} />
-      <span className="visually-hidden">{KIND_LABELS[kind ?? item.kind]}:</span>
-      <span className="truncate item-label" title={`${item.label}\n${STATUS_LABELS[item.status]}: ${item.reason}`}>
-        {item.label}
+      <KindIcon kind={kind ?? item.kind} />
+      <span
+        className="truncate item-label"
+        title={`${item.label}\n${KIND_LABELS[item.kind]}. ${STATUS_LABELS[item.status]}: ${item.reason}`}
+      >
+        {shortLabel(item.label)}
       </span>
       {item.status !== "kept" && <span className="truncate item-reason">{item.reason}</span>}
       {item.status === "shortened" && <Badge tone="warning">{STATUS_LABELS.shortened}</Badge>}

@@ -1,11 +1,11 @@
 import type { ContentKind } from "@plimsoll/core/history/content-kind";
 import type { ContextItem } from "@plimsoll/inspector/api/session-views";
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, memo, type ReactNode, useEffect, useEffectEvent, useId, useRef } from "react";
+import { type KeyboardEvent, memo, type ReactNode, useCallback, useEffect, useEffectEvent, useId, useRef } from "react";
 import { choose } from "../routing/router.ts";
-import { ItemLine } from "./item-line.tsx";
+import { ItemLine, showsReason } from "./item-line.tsx";
 
-const ROW_HEIGHT = 28;
+const ROW_HEIGHT = { plain: 28, withReason: 42 };
 const PAGE = 10;
 
 interface ItemListProps {
@@ -21,7 +21,9 @@ export const ItemList = memo(function ItemList({ items, kind, chosenKey, addedKe
   const list = useVirtualizer({
     count: items.length,
     getScrollElement: () => ref.current,
-    estimateSize: () => ROW_HEIGHT,
+    estimateSize: (index) => (showsReason(items[index]) ? ROW_HEIGHT.withReason : ROW_HEIGHT.plain),
+    // A new function is what makes it work out the heights again.
+    getItemKey: useCallback((index: number) => items[index]?.key ?? index, [items]),
     overscan: 6,
   });
   const chosen = items.findIndex(({ key }) => key === chosenKey);
@@ -61,7 +63,7 @@ export const ItemList = memo(function ItemList({ items, kind, chosenKey, addedKe
       onKeyDown={onKeyDown}
     >
       <div style={{ height: list.getTotalSize() }}>
-        {rows.map(({ index, start }) => {
+        {rows.map(({ index, start, size }) => {
           const item = items[index];
           if (!item) return null;
           return (
@@ -75,7 +77,7 @@ export const ItemList = memo(function ItemList({ items, kind, chosenKey, addedKe
               aria-selected={index === chosen}
               aria-posinset={index + 1}
               aria-setsize={items.length}
-              style={{ top: start }}
+              style={{ top: start, height: size }}
               onFocus={() => ref.current?.focus()}
               onClick={() => choose({ item: item.key })}
             >

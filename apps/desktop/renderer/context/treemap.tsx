@@ -5,6 +5,7 @@ import { useSize } from "../components/use-size.ts";
 import { countOf, formatTokens } from "../format/numbers.ts";
 import { choose } from "../routing/router.ts";
 import { KIND_LABELS, KINDS, kindColor } from "../theme/kinds.ts";
+import { shortestLabel } from "./short-label.ts";
 import { type Cell, layOutTreemap } from "./treemap-layout.ts";
 
 const LABELLED = { width: 52, height: 34 };
@@ -46,7 +47,7 @@ function TreemapCell({ cell, chosenKey }: { cell: Cell; chosenKey: string | unde
     >
       {width >= LABELLED.width && height >= LABELLED.height && (
         <>
-          <span className="truncate">{label}</span>
+          <span className="truncate">{shortestLabel(label)}</span>
           <span className="number">{formatTokens(tokens)}</span>
         </>
       )}

@@ -34,7 +34,7 @@ export function CacheMisses({ misses, cached, branch }: CacheMissesProps): React
               <tr>
                 <th>Call</th>
                 <th>Likely cause</th>
-                <th className="number">Tokens billed again</th>
+                <th className="number">Billed again</th>
                 <th className="number">Extra cost</th>
               </tr>
             </thead>
@@ -44,7 +44,7 @@ export function CacheMisses({ misses, cached, branch }: CacheMissesProps): React
                   <td title={formatDateTime(miss.time)}>
                     <CallLink branch={branch} call={miss.call} />
                   </td>
-                  <td>{miss.explanation}</td>
+                  <td className="muted">{miss.explanation}</td>
                   <td className="number">{formatCount(miss.tokens)}</td>
                   <td className="number">{formatMoney(miss.cost)}</td>
                 </tr>

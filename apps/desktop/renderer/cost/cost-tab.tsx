@@ -1,15 +1,15 @@
 import "./cost-tab.css";
-import type { CallPoint, CostView, FindingView } from "@plimsoll/inspector/api/session-views";
+import type { CallPoint, CostView } from "@plimsoll/inspector/api/session-views";
 import { memo, type ReactNode, useMemo } from "react";
 import { useApi } from "../api/use-api.ts";
 import { BasisLabel } from "../components/basis-label.tsx";
 import { ShowMore } from "../components/show-more.tsx";
 import { Loaded } from "../components/states.tsx";
-import { countOf, formatCount, formatMoney, formatShare, formatTokens } from "../format/numbers.ts";
-import { href } from "../routing/route.ts";
+import { formatCount, formatMoney, formatShare, formatTokens } from "../format/numbers.ts";
 import type { TabProps } from "../session/tabs.ts";
 import { CacheMisses } from "./cache-misses.tsx";
 import { type Branch, CallLink } from "./call-link.tsx";
+import { Findings } from "./findings.tsx";
 
 const PART_LABELS: Record<keyof CostView["parts"], string> = {
   cacheRead: "Reading the cache",
@@ -41,7 +41,7 @@ const BranchCost = memo(function BranchCost({ cost, calls, branch }: BranchCostP
         <CacheMisses misses={cost.misses} cached={cost.cacheReadTokens > 0} branch={branch} />
       </div>
       <div className="cost-column">
-        <Findings findings={cost.findings} branch={branch} />
+        <Findings findings={cost.findings} calls={calls} branch={branch} />
         {cost.total > 0 && <CostliestCalls calls={calls} branch={branch} />}
       </div>
     </section>
@@ -82,28 +82,6 @@ function Spend({ cost }: { cost: CostView }): ReactNode {
           </tr>
         </tfoot>
       </table>
-    </section>
-  );
-}
-
-function Findings({ findings, branch }: { findings: FindingView[]; branch: Branch }): ReactNode {
-  return (
-    <section>
-      <h2>Findings {findings.length > 0 && <BasisLabel basis="estimated" />}</h2>
-      {findings.length === 0 && <p className="cost-none">Nothing stands out on this branch.</p>}
-      <ul className="plain-list">
-        {findings.map(({ title, detail, call, entryIds }) => (
-          <li key={`${call} ${title}`} className="finding">
-            <h3>{title}</h3>
-            <p className="muted">
-              {detail}{" "}
-              <a className="link" href={href({ screen: "session", ...branch, call, only: entryIds.join(",") })}>
-                Show {entryIds.length > 0 && `${countOf(entryIds.length, "item")} in `}call {formatCount(call)}
-              </a>
-            </p>
-          </li>
-        ))}
-      </ul>
     </section>
   );
 }

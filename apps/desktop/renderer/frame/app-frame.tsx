@@ -1,13 +1,17 @@
 import "./app-frame.css";
-import type { ReactNode } from "react";
+import { lazy, type ReactNode, Suspense } from "react";
 import { ErrorBoundary } from "../components/error-boundary.tsx";
-import { OverviewScreen } from "../overview/overview-screen.tsx";
+import { LoadingState } from "../components/states.tsx";
 import { useOpenSessionKey, useRoute, useScreen } from "../routing/router.ts";
-import { SearchPalette } from "../search/search-palette.tsx";
 import { SessionScreen } from "../session/session-screen.tsx";
 import { SessionsScreen } from "../sessions/sessions-screen.tsx";
 import { DropTarget } from "./drop-target.tsx";
 import { Sidebar } from "./sidebar.tsx";
+
+const OverviewScreen = lazy(async () => ({
+  default: (await import("../overview/overview-screen.tsx")).OverviewScreen,
+}));
+const SearchPalette = lazy(async () => ({ default: (await import("../search/search-palette.tsx")).SearchPalette }));
 
 export function AppFrame(): ReactNode {
   const screen = useScreen();
@@ -17,10 +21,14 @@ export function AppFrame(): ReactNode {
       <Sidebar />
       <main>
         <ErrorBoundary key={`${screen}/${sessionKey}`}>
-          <CurrentScreen />
+          <Suspense fallback={<LoadingState />}>
+            <CurrentScreen />
+          </Suspense>
         </ErrorBoundary>
       </main>
-      <SearchPalette />
+      <Suspense>
+        <SearchPalette />
+      </Suspense>
       <DropTarget />
     </div>
   );

@@ -57,8 +57,12 @@ test("the window changes with the model, and has a gap where it is unknown", () 
 test("the chart reaches a near window, but is not flattened by a far one or cut by a small one", () => {
   const ceilingUnder = (tokens) => ceilingOf(callsOf(2), [{ from: 0, to: 2, tokens }]);
   expect(ceilingUnder(250)).toBe(250);
-  expect(ceilingUnder(100_000)).toBeCloseTo(115);
+  expect(ceilingUnder(100_000)).toBeCloseTo(110);
   expect(ceilingUnder(50)).toBe(100);
+});
+
+test("a window that only small calls had does not flatten the others", () => {
+  expect(ceilingOf(callsOf(2, { 1: { tokens: 900 } }), [{ from: 0, to: 1, tokens: 2000 }])).toBeCloseTo(990);
 });
 
 test("calls without tokens lie on the baseline", () => {

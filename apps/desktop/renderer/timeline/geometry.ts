@@ -11,8 +11,9 @@ const MARGIN = { left: 40, right: 0, top: 18, bottom: 32 };
 const LANE_OFFSET = 9;
 const MARK_WIDTH = 11;
 const WIDEST_BAR = 56;
-/** A window this many times the peak would flatten the curve, so it is left above the chart. */
+/** A window this many times its calls' peak would flatten the curve, so it is left above the chart. */
 const MOST_HEADROOM = 3;
+const LOWEST_CEILING = 10;
 
 export interface Plot {
   left: number;
@@ -47,9 +48,13 @@ export function yOf(plot: Plot, tokens: number): number {
 
 /** The same for the whole branch, so that heights stay comparable while panning. */
 export function ceilingOf(calls: readonly CallPoint[], windows: readonly WindowSpan[]): number {
-  const peak = calls.reduce((most, call) => Math.max(most, call.tokens), 10);
-  const near = windows.filter(({ tokens }) => tokens <= peak * MOST_HEADROOM);
-  return near.reduce((most, { tokens }) => Math.max(most, tokens), near.length > 0 ? peak : peak * 1.15);
+  const near = windows.filter(({ from, to, tokens }) => tokens <= peakOf(calls.slice(from, to)) * MOST_HEADROOM);
+  const peak = peakOf(calls);
+  return near.reduce((most, { tokens }) => Math.max(most, tokens), near.length > 0 ? peak : peak * 1.1);
+}
+
+function peakOf(calls: readonly CallPoint[]): number {
+  return calls.reduce((most, call) => Math.max(most, call.tokens), LOWEST_CEILING);
 }
 
 /** A run of calls, `[from, to)`, under one size of window. */
@@ -102,27 +107,27 @@ export interface PlacedMark {
   y: number;
 }
 
-/** The visible marks. Those of one call stand side by side; one that would cover another of its sort is left out. */
+/** The visible marks. One that would cover another of its sort is left out; one of another sort steps aside. */
 export function placeMarks(plot: Plot, calls: readonly CallPoint[]): PlacedMark[] {
   const placed: PlacedMark[] = [];
-  const lastX = new Map<CallMark, number>();
-  for (let index = Math.round(plot.view.start); index + 0.5 <= plot.view.end; index++) {
-    const marks = calls[index]?.marks;
-    if (!marks?.length) continue;
-    for (const lane of ["above", "below"]) {
-      const inLane = MARK_NAMES.filter((mark) => MARKS[mark].lane === lane && marks.includes(mark));
-      const width = inLane.length * MARK_WIDTH;
-      const left = Math.min(xOf(plot, index + 0.5) - width / 2, plot.right - width);
-      const y = lane === "above" ? plot.top - LANE_OFFSET : plot.bottom + LANE_OFFSET;
-      inLane.forEach((mark, place) => {
-        const x = left + (place + 0.5) * MARK_WIDTH;
-        if (x - (lastX.get(mark) ?? Number.NEGATIVE_INFINITY) < MARK_WIDTH / 2) return;
-        lastX.set(mark, x);
-        placed.push({ mark, index, x, y });
-      });
+  for (const mark of MARK_NAMES) {
+    const y = MARKS[mark].lane === "above" ? plot.top - LANE_OFFSET : plot.bottom + LANE_OFFSET;
+    const others = placed.filter((other) => other.y === y);
+    let lastX = Number.NEGATIVE_INFINITY;
+    for (let index = Math.ceil(plot.view.start - 0.5); index + 0.5 <= plot.view.end; index++) {
+      if (!calls[index]?.marks.includes(mark)) continue;
+      const x = Math.min(xOf(plot, index + 0.5), plot.right - MARK_WIDTH / 2);
+      if (x - lastX < MARK_WIDTH / 2) continue;
+      lastX = x;
+      const covered = others.find((other) => Math.abs(other.x - x) < MARK_WIDTH);
+      placed.push({ mark, index, x: covered ? beside(plot, covered.x, x) : x, y });
     }
   }
   return placed;
+}
+
+function beside(plot: Plot, taken: number, wanted: number): number {
+  return wanted >= taken && taken + 1.5 * MARK_WIDTH <= plot.right ? taken + MARK_WIDTH : taken - MARK_WIDTH;
 }
 
 /** The visible call at a point. A mark wins, since its call may be far thinner than a pixel. */

@@ -37,7 +37,7 @@ export const MARKS: Record<CallMark, MarkStyle> = {
     singular: "cache miss",
     plural: "cache misses",
     lane: "below",
-    color: "--warning",
+    color: "--cache-miss",
     path: "M0-4 4.5 4H-4.5Z",
   },
 };
