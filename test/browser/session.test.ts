@@ -104,6 +104,8 @@ describeInBrowser("the context and cost of a session", () => {
     await items.press("ArrowDown");
     await eventually(() => page.getByRole("region", { name: "Text as sent" }).textContent()).toContain(CART);
     await expectAccessible(page);
+    await items.press("ArrowRight");
+    await eventually(() => items.getByRole("option").count()).toBe(6);
     await page.getByRole("link", { name: "Show in transcript" }).click();
     expect(page.url()).toMatch(/tab=transcript.*entry=e\d+/);
     await page.goBack();
@@ -126,6 +128,11 @@ describeInBrowser("the context and cost of a session", () => {
     // 11,500 tokens written again at $3.75 a million, where reading them costs $0.30.
     expect(await miss.innerText()).toMatch(/11,500\s+\$0\.04/);
     await expectAccessible(page);
+    await page
+      .getByRole("row", { name: /Reading the cache/ })
+      .getByRole("button")
+      .click();
+    expect(await page.locator(".ranked-calls:focus tbody tr").first().innerText()).toMatch(/Call 30\s+16,000/);
     await miss.getByRole("link").click();
     await expectCall(21);
     await page.goBack();

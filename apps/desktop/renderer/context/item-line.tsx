@@ -36,8 +36,8 @@ export function ItemLine({ item, kind, isNew = false }: ItemLineProps): ReactNod
         title={`${item.label}\n${KIND_LABELS[item.kind]}. ${STATUS_LABELS[item.status]}: ${item.reason}`}
       >
         {shortLabel(item.label)}
+        {showsReason(item) && <span className="truncate item-reason">{item.reason}</span>}
       </span>
-      {item.status !== "kept" && <span className="truncate item-reason">{item.reason}</span>}
       {item.status === "shortened" && <Badge tone="warning">{STATUS_LABELS.shortened}</Badge>}
       {isNew && <Badge tone="accent">New</Badge>}
       <span className="number">{formatCount(tokensOf(item, kind))}</span>

@@ -48,7 +48,10 @@ function TreemapCell({ cell, chosenKey }: { cell: Cell; chosenKey: string | unde
       {width >= LABELLED.width && height >= LABELLED.height && (
         <>
           <span className="truncate">{shortestLabel(label)}</span>
-          <span className="number">{formatTokens(tokens)}</span>
+          <span className="number truncate">
+            {formatTokens(tokens)}
+            {item && kind !== item.kind && ` · ${KIND_LABELS[kind]}`}
+          </span>
         </>
       )}
     </button>

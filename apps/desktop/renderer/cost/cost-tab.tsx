@@ -1,22 +1,23 @@
 import "./cost-tab.css";
 import type { CallPoint, CostView } from "@plimsoll/inspector/api/session-views";
-import { memo, type ReactNode, useMemo } from "react";
+import { memo, type ReactNode, useMemo, useRef, useState } from "react";
 import { useApi } from "../api/use-api.ts";
 import { BasisLabel } from "../components/basis-label.tsx";
-import { ShowMore } from "../components/show-more.tsx";
 import { Loaded } from "../components/states.tsx";
-import { formatCount, formatMoney, formatShare, formatTokens } from "../format/numbers.ts";
+import { formatMoney, formatShare, formatTokens } from "../format/numbers.ts";
 import type { TabProps } from "../session/tabs.ts";
 import { CacheMisses } from "./cache-misses.tsx";
-import { type Branch, CallLink } from "./call-link.tsx";
+import type { Branch } from "./call-link.tsx";
 import { Findings } from "./findings.tsx";
+import { type Measure, RankedCalls } from "./ranked-calls.tsx";
 
-const PART_LABELS: Record<keyof CostView["parts"], string> = {
-  cacheRead: "Reading the cache",
-  cacheWrite: "Writing the cache",
-  input: "Uncached input",
-  output: "Replies",
-  other: "Summaries and other calls",
+/** `behind` ranks the calls that spent most on the part. Summaries are not among the calls. */
+const PARTS: Record<keyof CostView["parts"], { label: string; behind: Measure | null }> = {
+  cacheRead: { label: "Reading the cache", behind: "Cached" },
+  cacheWrite: { label: "Writing the cache", behind: "Not cached" },
+  input: { label: "Uncached input", behind: "Not cached" },
+  output: { label: "Replies", behind: "Reply" },
+  other: { label: "Summaries and other calls", behind: null },
 };
 
 export function CostTab({ session, route: { key, leaf } }: TabProps): ReactNode {
@@ -32,25 +33,33 @@ interface BranchCostProps {
 }
 
 const BranchCost = memo(function BranchCost({ cost, calls, branch }: BranchCostProps): ReactNode {
+  const [measure, setMeasure] = useState<Measure>("Cost");
+  const rankedCalls = useRef<HTMLElement>(null);
+  function showCalls(by: Measure): void {
+    setMeasure(by);
+    rankedCalls.current?.focus();
+  }
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
     <section className="cost-tab" aria-label="Cost" tabIndex={0}>
       <p className="cost-answer">{cost.headline}</p>
       <div className="cost-column">
-        {cost.total > 0 && <Spend cost={cost} />}
+        {cost.total > 0 && <Spend cost={cost} onShowCalls={showCalls} />}
         <CacheMisses misses={cost.misses} cached={cost.cacheReadTokens > 0} branch={branch} />
       </div>
       <div className="cost-column">
         <Findings findings={cost.findings} calls={calls} branch={branch} />
-        {cost.total > 0 && <CostliestCalls calls={calls} branch={branch} />}
+        {cost.promptTokens > 0 && (
+          <RankedCalls ref={rankedCalls} calls={calls} branch={branch} by={measure} onRank={setMeasure} />
+        )}
       </div>
     </section>
   );
 });
 
-function Spend({ cost }: { cost: CostView }): ReactNode {
-  const parts = Object.entries(PART_LABELS)
-    .map(([part, label]) => ({ label, amount: cost.parts[part as keyof CostView["parts"]] }))
+function Spend({ cost, onShowCalls }: { cost: CostView; onShowCalls(by: Measure): void }): ReactNode {
+  const parts = Object.entries(PARTS)
+    .map(([part, style]) => ({ ...style, amount: cost.parts[part as keyof CostView["parts"]] }))
     .filter(({ amount }) => amount > 0)
     .sort((a, b) => b.amount - a.amount);
   return (
@@ -60,14 +69,27 @@ function Spend({ cost }: { cost: CostView }): ReactNode {
       </h2>
       <table className="table cost-parts">
         <tbody>
-          {parts.map(({ label, amount }) => (
+          {parts.map(({ label, behind, amount }) => (
             <tr key={label}>
               <th scope="row">{label}</th>
               <td className="cost-bar">
                 <div style={{ width: `${(100 * amount) / cost.total}%` }} />
               </td>
               <td className="number faint">{formatShare(amount, cost.total)}</td>
-              <td className="number">{formatMoney(amount)}</td>
+              <td className="number">
+                {behind ? (
+                  <button
+                    type="button"
+                    className="link"
+                    title="Show the calls behind it"
+                    onClick={() => onShowCalls(behind)}
+                  >
+                    {formatMoney(amount)}
+                  </button>
+                ) : (
+                  formatMoney(amount)
+                )}
+              </td>
             </tr>
           ))}
         </tbody>
@@ -82,45 +104,6 @@ function Spend({ cost }: { cost: CostView }): ReactNode {
           </tr>
         </tfoot>
       </table>
-    </section>
-  );
-}
-
-function CostliestCalls({ calls, branch }: { calls: CallPoint[]; branch: Branch }): ReactNode {
-  const costliest = calls.filter(({ cost }) => cost > 0).sort((a, b) => b.cost - a.cost);
-  return (
-    <section>
-      <h2>
-        Calls by cost <BasisLabel basis="reported" />
-      </h2>
-      <ShowMore rows={costliest} first={6}>
-        {(shown) => (
-          <table className="table">
-            <thead>
-              <tr>
-                <th>Call</th>
-                <th className="number">Prompt</th>
-                <th className="number">Cached</th>
-                <th className="number">Reply</th>
-                <th className="number">Cost</th>
-              </tr>
-            </thead>
-            <tbody>
-              {shown.map((call) => (
-                <tr key={call.number}>
-                  <td>
-                    <CallLink branch={branch} call={call.number} />
-                  </td>
-                  <td className="number">{formatCount(call.tokens)}</td>
-                  <td className="number">{formatShare(call.cacheReadTokens, call.tokens)}</td>
-                  <td className="number">{formatCount(call.outputTokens)}</td>
-                  <td className="number">{formatMoney(call.cost)}</td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
-        )}
-      </ShowMore>
     </section>
   );
 }

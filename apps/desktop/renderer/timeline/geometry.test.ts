@@ -1,5 +1,16 @@
 import { expect, test } from "vitest";
-import { callTicks, ceilingOf, columnsOf, indexAt, placeMarks, plotOf, windowSpans, xOf, yOf } from "./geometry.ts";
+import {
+  callTicks,
+  ceilingOf,
+  clearOfMarks,
+  columnsOf,
+  indexAt,
+  placeMarks,
+  plotOf,
+  windowSpans,
+  xOf,
+  yOf,
+} from "./geometry.ts";
 import { nextMarked } from "./marks.ts";
 import { wholeBranch } from "./viewport.ts";
 
@@ -42,6 +53,11 @@ test("the marks of one call do not cover each other, even at the edge", () => {
   const marks = placeMarks(plot, callsOf(1000, { 999: { marks: ["compaction", "switch", "error", "cacheMiss"] } }));
   expect(new Set(marks.map(({ x, y }) => `${x} ${y}`)).size).toBe(4);
   expect(Math.max(...marks.map(({ x }) => x))).toBeLessThan(plot.right - 5);
+});
+
+test("a label moves past the marks in its way, and no further", () => {
+  const marks = [90, 50, 400].map((x) => ({ x, y: 9 }));
+  expect(clearOfMarks([...marks, { x: 120, y: 170 }], 40, 10, 70)).toBe(101);
 });
 
 test("the window changes with the model, and has a gap where it is unknown", () => {

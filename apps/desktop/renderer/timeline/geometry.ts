@@ -130,6 +130,14 @@ function beside(plot: Plot, taken: number, wanted: number): number {
   return wanted >= taken && taken + 1.5 * MARK_WIDTH <= plot.right ? taken + MARK_WIDTH : taken - MARK_WIDTH;
 }
 
+/** The first `x` from `left` on where a label covers no mark. */
+export function clearOfMarks(marks: readonly PlacedMark[], left: number, y: number, width: number): number {
+  return marks
+    .filter((mark) => Math.abs(mark.y - y) < MARK_WIDTH)
+    .sort((a, b) => a.x - b.x)
+    .reduce((x, mark) => (mark.x + MARK_WIDTH > x && mark.x - MARK_WIDTH < x + width ? mark.x + MARK_WIDTH : x), left);
+}
+
 /** The visible call at a point. A mark wins, since its call may be far thinner than a pixel. */
 export function indexAt(plot: Plot, marks: readonly PlacedMark[], x: number, y: number): number {
   const hit = marks.findLast((mark) => Math.abs(mark.x - x) <= MARK_WIDTH / 2 && Math.abs(mark.y - y) <= LANE_OFFSET);

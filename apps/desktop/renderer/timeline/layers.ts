@@ -1,7 +1,17 @@
 import type { CallPoint } from "@plimsoll/inspector/api/session-views";
 import { formatCount, formatTokens } from "../format/numbers.ts";
 import { KINDS } from "../theme/kinds.ts";
-import { callTicks, columnsOf, type PlacedMark, type Plot, tokenTicks, type WindowSpan, xOf, yOf } from "./geometry.ts";
+import {
+  callTicks,
+  clearOfMarks,
+  columnsOf,
+  type PlacedMark,
+  type Plot,
+  tokenTicks,
+  type WindowSpan,
+  xOf,
+  yOf,
+} from "./geometry.ts";
 import { MARKS } from "./marks.ts";
 
 export interface Scene {
@@ -50,7 +60,7 @@ const stackedKinds: Layer = (pen, { plot, calls }, color) => {
   }
 };
 
-const modelWindow: Layer = (pen, { plot, windows }, color) => {
+const modelWindow: Layer = (pen, { plot, windows, marks }, color) => {
   clipToPlot(pen, plot);
   pen.strokeStyle = pen.fillStyle = color("--text-muted");
   pen.setLineDash([4, 3]);
@@ -62,8 +72,9 @@ const modelWindow: Layer = (pen, { plot, windows }, color) => {
     const y = Math.round(onChart ? yOf(plot, tokens) : plot.top) + 0.5;
     if (onChart) strokeLine(pen, left, y, right, y);
     const label = `${onChart ? "" : "↑ "}${formatTokens(tokens)} window`;
-    const lane = y - 8;
-    if (pen.measureText(label).width + 24 < right - left) pen.fillText(label, left + (from > 0 ? 16 : 0), lane);
+    const width = pen.measureText(label).width;
+    const x = clearOfMarks(marks, left, y - 8, width);
+    if (x + width < right) pen.fillText(label, x, y - 8);
   }
 };
 

@@ -1,14 +1,5 @@
 import type { SessionView } from "@plimsoll/inspector/api/session-views";
-import {
-  type KeyboardEvent,
-  type PointerEvent,
-  type ReactNode,
-  useEffect,
-  useEffectEvent,
-  useMemo,
-  useRef,
-  useState,
-} from "react";
+import { type PointerEvent, type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { useSize } from "../components/use-size.ts";
 import { countOf } from "../format/numbers.ts";
 import { CallCard } from "./call-card.tsx";
@@ -92,7 +83,7 @@ export function TimelineChart({ session, index, view, onMove, onPick, onKeyDown 
       aria-valuemax={calls.at(-1)?.number}
       aria-valuenow={call?.number}
       aria-valuetext={call && `Call ${call.number}, ${countOf(call.tokens, "token")}`}
-      onKeyDown={onKeyDown}
+      onKeyDown={(event) => onKeyDown(event.nativeEvent)}
       onPointerDown={onPointer}
       onPointerMove={onPointer}
       onPointerLeave={() => setPointer(null)}

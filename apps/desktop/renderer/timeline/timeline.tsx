@@ -1,7 +1,7 @@
 import "./timeline.css";
 import type { CallPoint, SessionView } from "@plimsoll/inspector/api/session-views";
 import { ChevronLeft, ChevronRight, Keyboard, type LucideIcon, Maximize2, ZoomIn, ZoomOut } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useMemo } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useMemo } from "react";
 import { BasisLabel } from "../components/basis-label.tsx";
 import { Button } from "../components/button.tsx";
 import { Swatch } from "../components/swatch.tsx";
@@ -18,6 +18,7 @@ import { useViewport } from "./use-viewport.ts";
 import { FEWEST_CALLS, pan, reveal, spanOf, wholeBranch, zoom } from "./viewport.ts";
 
 const ZOOM_STEP = 2;
+const USES_ARROWS = "input, select, textarea, pre, dialog, [role=dialog]";
 const SHORTCUTS = [
   ["← →", "Previous or next call; ten with Shift"],
   ["[ ]", "Previous or next mark"],
@@ -40,7 +41,8 @@ export function Timeline({ session, call }: { session: SessionView; call: CallPo
   const fit = (): void => move(() => wholeBranch(count));
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.metaKey || (event.ctrlKey !== event.altKey && !event.getModifierState("AltGraph"))) return;
+    // Some layouts type brackets with Alt. With an arrow it means Back or Forward.
+    if (event.metaKey || (event.altKey ? event.key.startsWith("Arrow") : event.ctrlKey)) return;
     const step = event.shiftKey ? 10 : 1;
     const page = Math.ceil(spanOf(view) / 10);
     const actions: Record<string, () => void> = {
@@ -66,6 +68,16 @@ export function Timeline({ session, call }: { session: SessionView; call: CallPo
     event.preventDefault();
     action();
   }
+
+  // Left and right step through the calls from anywhere that has no use of its own for them.
+  const onWindowKey = useEffectEvent((event: KeyboardEvent): void => {
+    const claimed = event.defaultPrevented || (event.target instanceof Element && event.target.closest(USES_ARROWS));
+    if (!claimed && (event.key === "ArrowLeft" || event.key === "ArrowRight")) onKeyDown(event);
+  });
+  useEffect(() => {
+    window.addEventListener("keydown", onWindowKey);
+    return () => window.removeEventListener("keydown", onWindowKey);
+  }, []);
 
   const showsAll = spanOf(view) >= count;
   return (
