@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { createHandler, type Handlers } from "./api/handler.ts";
 import type { SearchHit } from "./api/library-views.ts";
@@ -60,7 +61,9 @@ export function createInspector(options: InspectorOptions): Inspector {
 
   async function target(key: string): Promise<SessionTarget> {
     const found = library.find(key) ?? (await scanned.then(() => library.find(key)));
-    if (!found) throw new RangeError("That session is not listed. Its file may have been moved or deleted.");
+    if (!found || !existsSync(found.path)) {
+      throw new RangeError("That session is not listed. Its file may have been moved or deleted.");
+    }
     return found;
   }
 

@@ -1,5 +1,5 @@
 import { type FileState, fileStateOf, stampOf } from "./file-state.ts";
-import type { EntryPlace, IndexedSession, Listing, SessionFormat, SessionSummary } from "./records.ts";
+import type { EntryPlace, EntryText, IndexedSession, Listing, SessionFormat, SessionSummary } from "./records.ts";
 import { indexedText } from "./search-text.ts";
 import type { ListingUpdate, SessionIndex, TextUpdate } from "./session-index.ts";
 
@@ -48,35 +48,43 @@ function unreadable(error: unknown): Listing {
 export function indexText(index: SessionIndex, format: SessionFormat, paths: readonly string[]): string[] {
   const updates: TextUpdate[] = [];
   let room = TEXT_BATCH_BYTES;
-  let finished = 0;
+  let taken = 0;
   for (const path of paths) {
+    if (room <= 0) break;
+    taken++;
     const session = index.session(path);
+    if (!session) continue;
     const places: EntryPlace[] = [];
-    for (const place of session ? index.places(session.row, session.searchableEntries) : []) {
+    for (const place of index.places(session.row, session.searchableEntries)) {
       places.push(place);
       room -= place.length;
       if (room <= 0) break;
     }
-    if (session && places.length > 0) updates.push(...textUpdate(index, format, session, places));
-    if (room <= 0) break;
-    finished++;
+    const entries = textsOrNull(format, path, places);
+    // A file that went or changed after it was listed is forgotten, so that the next scan lists it afresh.
+    if (!entries) index.remove(session.row);
+    else
+      updates.push({
+        row: session.row,
+        from: session.searchableEntries,
+        texts: entries.map(({ text }) => indexedText(text)),
+      });
   }
-  if (updates.length > 0) index.saveTexts(updates);
-  return paths.slice(finished);
+  index.saveTexts(updates);
+  // Asked of the index, since another process may have saved a different share of the same session.
+  return paths.filter((path, position) => position >= taken || !isSearchable(index.session(path)));
 }
 
-function textUpdate(
-  index: SessionIndex,
-  format: SessionFormat,
-  session: IndexedSession,
-  places: EntryPlace[],
-): TextUpdate[] {
+export function isSearchable(session: IndexedSession | undefined): boolean {
+  return !session || session.searchableEntries >= session.entries;
+}
+
+/** Null unless every entry is still in its place. */
+export function textsOrNull(format: SessionFormat, path: string, places: readonly EntryPlace[]): EntryText[] | null {
   try {
-    const texts = format.textsAt(session.path, places).map((entry) => indexedText(entry?.text ?? ""));
-    return [{ row: session.row, from: session.searchableEntries, texts }];
+    const texts = format.textsAt(path, places);
+    return texts.every((text) => text !== null) ? texts : null;
   } catch {
-    // The file went after it was listed. If it comes back, or is only unreadable, the next listing says so.
-    index.remove(session.row);
-    return [];
+    return null;
   }
 }

@@ -1,9 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
 
-/** Scripts written without spaces between words, and emoji. Each such character is indexed as a word. */
-const UNSPACED = String.raw`\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{Extended_Pictographic}`;
+/** Scripts written without spaces between words. Each such character is indexed as a word. */
+const UNSPACED = String.raw`\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, "gu");
 const WORD = new RegExp(String.raw`(?=\p{L}|\p{N})[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, "gu");
+/** The tokenizer takes icon fonts, and emoji newer than its tables, for letters. */
+const PICTURE = /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Co}]/gu;
 /** A quick test that rules out nearly all code and English: Latin letters, punctuation and box drawing. */
 const BEYOND_LATIN = /[\u0300-\u1fff\u2e80-\uffff]/;
 
@@ -28,7 +30,7 @@ function withoutColours(text: string): string {
 /** Text as the tokenizer must see it, in the index and in a query alike. */
 export function indexedText(text: string): string {
   const plain = withoutColours(text);
-  return BEYOND_LATIN.test(plain) ? plain.normalize().replace(UNSPACED_CHARACTER, " $& ") : plain;
+  return BEYOND_LATIN.test(plain) ? plain.normalize().replace(PICTURE, " ").replace(UNSPACED_CHARACTER, " $& ") : plain;
 }
 
 /** The words of each space-separated part of a query: `src/cart.ts total` is `[[src, cart, ts], [total]]`. */
@@ -55,12 +57,9 @@ function folded(text: string): string {
   return text.replace(/[\u00c0-\u024f\u1e00-\u1eff]/g, (letter) => letter.normalize("NFD").charAt(0));
 }
 
-function pattern(alternatives: string[][]): RegExp {
-  const phrases = alternatives.map((words) => {
-    const start = /^[a-z\d]/i.test(folded(words.join(""))) ? String.raw`(?<![a-z\d])` : "";
-    return start + words.map(folded).join(String.raw`[^\p{L}\p{N}]*`);
-  });
-  return new RegExp(phrases.join("|"), "giu");
+function patternOf(words: string[]): string {
+  const start = /^[a-z\d]/i.test(folded(words.join(""))) ? String.raw`(?<![a-z\d])` : "";
+  return start + words.map(folded).join(String.raw`[^\p{L}\p{N}]*`);
 }
 
 /** One line of `text` around the best match for `query`. */
@@ -68,8 +67,9 @@ export function snippetOf(text: string, query: string): Snippet {
   const terms = termsOf(query);
   const plain = withoutColours(text).normalize();
   const haystack = folded(plain);
-  const [whole, anyPart] = [pattern([terms.flat()]), pattern([terms.flat(), ...terms])];
-  const found = whole.exec(haystack) ?? anyPart.exec(haystack);
+  const whole = patternOf(terms.flat());
+  const anyPart = new RegExp([whole, ...terms.map(patternOf)].join("|"), "giu");
+  const found = new RegExp(String.raw`${whole}(?![a-z\d])`, "iu").exec(haystack) ?? anyPart.exec(haystack);
   const start = Math.max(0, (found?.index ?? 0) - SNIPPET_BEFORE);
   const end = start + SNIPPET_LENGTH;
   const excerpt = plain.slice(start, end).replace(/[\s\p{Cc}\p{Cs}]+/gu, " ");

@@ -1,4 +1,5 @@
-import type { EntryText, IndexedSession, SessionFormat } from "./records.ts";
+import { textsOrNull } from "./indexer.ts";
+import type { IndexedSession, SessionFormat } from "./records.ts";
 import { matchExpressions, type Snippet, snippetOf } from "./search-text.ts";
 import { type SessionIndex, sessionRowOf } from "./session-index.ts";
 
@@ -23,7 +24,7 @@ export function searchEntries(index: SessionIndex, format: SessionFormat, reques
   const hits = new Map<number, Hit>();
   for (const [session, row] of matchingRows(index, request)) {
     const place = hits.has(row) ? undefined : index.place(row);
-    const entry = place && unlessGone(() => format.textsAt(session.path, [place])[0]);
+    const entry = place && textsOrNull(format, session.path, [place])?.[0];
     if (!place || !entry) continue;
     hits.set(row, { session, entryId: place.id, role: entry.role, ...snippetOf(entry.text, request.query) });
     if (hits.size >= request.limit) break;
@@ -40,13 +41,5 @@ function* matchingRows(index: SessionIndex, { query, sessions }: SearchRequest):
     for (const session of sessions) {
       for (const row of bySession.get(session.row)?.reverse() ?? []) yield [session, row];
     }
-  }
-}
-
-function unlessGone(read: () => EntryText | null | undefined): EntryText | null {
-  try {
-    return read() ?? null;
-  } catch {
-    return null;
   }
 }

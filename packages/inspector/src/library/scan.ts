@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { sep } from "node:path";
 import { stampOf } from "@plimsoll/engine/index/file-state";
+import { isSearchable } from "@plimsoll/engine/index/indexer";
 import type { IndexedSession } from "@plimsoll/engine/index/records";
 import type { SessionIndex } from "@plimsoll/engine/index/session-index";
 import { listSessionFiles, type Surroundings, sessionFolders } from "@plimsoll/pi/locations";
@@ -33,7 +34,7 @@ export function scan(index: SessionIndex, around: Surroundings, opened: readonly
     sources,
     paths,
     stale: [...changed, ...gone.map((path) => ({ path, size: 0 }))],
-    unsearchable: listed.filter((session) => session.searchableEntries < session.entries).map(({ path }) => path),
+    unsearchable: listed.filter((session) => !isSearchable(session)).map(({ path }) => path),
     version: createHash("sha256")
       .update(listed.map(({ row, state, searchableEntries }) => `${row} ${state.stamp} ${searchableEntries}`).join())
       .digest("hex"),
