@@ -52,7 +52,9 @@ export function GroupTable({ by, heading, groups }: GroupTableProps): ReactNode 
               <td className="number muted">{formatCount(group.sessions)}</td>
               <td className="number muted">{formatCount(group.calls)}</td>
               <td className="number muted">{formatTokens(group.promptTokens)}</td>
-              <td className="number muted">{formatShare(group.cacheReadTokens, group.promptTokens)}</td>
+              <td className="number muted">
+                {group.promptTokens > 0 ? formatShare(group.cacheReadTokens, group.promptTokens) : "–"}
+              </td>
               <td className="number muted">{formatTokens(group.outputTokens)}</td>
             </tr>
           ))}

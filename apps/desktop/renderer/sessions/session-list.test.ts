@@ -6,6 +6,7 @@ import {
   NEWEST_FIRST,
   nextSortOrder,
   parseSortOrder,
+  sidebarRows,
 } from "./session-list.ts";
 
 const session = (key, fields = {}) => ({
@@ -72,6 +73,12 @@ test("by cost, projects are ordered by a total that counts copied spend once", (
 test("projects with one name are told apart", () => {
   const sessions = ["/a/web", "C:\\b\\web", "/a/api"].map((cwd, index) => session(String(index), { cwd }));
   expect(groupByProject(sessions, NEWEST_FIRST).map(({ name }) => name)).toEqual(["a/web", "b/web", "api"]);
+});
+
+test("the sidebar cuts a busy project short, but keeps the open session", () => {
+  const sessions = Array.from({ length: 100 }, (_, age) => session(`s${age}`, { updatedAt: -age }));
+  const rows = sidebarRows(groupByProject(sessions, NEWEST_FIRST), new Set(), "s70");
+  expect(rows.slice(-3)).toMatchObject([{ key: "s23" }, { key: "s70" }, { type: "more", hidden: 75 }]);
 });
 
 test("a filter needs every word, in any field and any case", () => {

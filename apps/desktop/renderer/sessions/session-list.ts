@@ -99,7 +99,7 @@ export function groupByProject(sessions: readonly SessionRow[], { column, descen
   return projects;
 }
 
-export type ListRow =
+type ListRow =
   | { type: "project"; key: string; project: Project; collapsed: boolean }
   | ({ type: "session"; key: string } & ListedSession);
 
@@ -112,5 +112,25 @@ export function listRows(projects: readonly Project[], collapsedFolders: Readonl
       { type: "project", key: `project:${project.cwd}`, project, collapsed },
       ...members.map((listed) => ({ type: "session" as const, key: listed.session.key, ...listed })),
     ];
+  });
+}
+
+const SIDEBAR_ROWS = 24;
+const LEAST_PER_PROJECT = 5;
+
+export type SidebarRow = ListRow | { type: "more"; key: string; cwd: string; hidden: number };
+
+/** Each project's first sessions and the open one, so that a busy project does not push the others out of sight. */
+export function sidebarRows(
+  projects: readonly Project[],
+  collapsed: ReadonlySet<string>,
+  openKey: string | null,
+): SidebarRow[] {
+  const share = Math.max(LEAST_PER_PROJECT, Math.floor(SIDEBAR_ROWS / projects.length));
+  return projects.flatMap((project): SidebarRow[] => {
+    const rows = listRows([project], collapsed);
+    const shown = rows.filter((row, index) => index <= share || row.key === openKey);
+    const hidden = rows.length - shown.length;
+    return hidden > 1 ? [...shown, { type: "more", key: `more:${project.cwd}`, cwd: project.cwd, hidden }] : rows;
   });
 }

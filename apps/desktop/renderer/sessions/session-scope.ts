@@ -17,9 +17,9 @@ export function parseScope(text: string | undefined): Scope | null {
   return by ? { by: by as Scope["by"], name } : null;
 }
 
-/** The address of the sessions behind a line of the overview, dearest first. */
-export function scopeHref({ by, name }: Scope): string {
-  return href({ screen: "sessions", params: { in: `${by}:${name}`, sort: "-cost" } });
+/** The address of the sessions behind a line of the overview. */
+export function scopeHref({ by, name }: Scope, sort = "-cost"): string {
+  return href({ screen: "sessions", params: { in: `${by}:${name}`, sort } });
 }
 
 export function scopeGroup({ by, name }: Scope, overview: OverviewView): OverviewGroup | undefined {

@@ -2,20 +2,20 @@ import "./virtual-rows.css";
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import type { ListRow } from "./session-list.ts";
 
-interface VirtualRowsProps {
+interface VirtualRowsProps<Row> {
   label: string;
-  rows: readonly ListRow[];
+  rows: readonly Row[];
   rowHeight: number;
   /** A row to bring into view. */
   revealKey?: string | null;
   /** Only the current row's controls are tab stops. The arrow keys focus a row's first control. */
-  children(row: ListRow, tabIndex: 0 | -1): ReactNode;
+  children(row: Row, tabIndex: 0 | -1): ReactNode;
 }
 
-/** Projects and their sessions, of which only those in view are drawn. */
-export function VirtualRows({ label, rows, rowHeight, revealKey, children }: VirtualRowsProps): ReactNode {
+/** Projects and their sessions, of which only those in view are drawn. A project's row stays above its sessions. */
+export function VirtualRows<Row extends { key: string; type: string }>(props: VirtualRowsProps<Row>): ReactNode {
+  const { label, rows, rowHeight, revealKey, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const [currentKey, setCurrentKey] = useState<string>();
   const current = Math.max(
@@ -27,8 +27,13 @@ export function VirtualRows({ label, rows, rowHeight, revealKey, children }: Vir
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
     overscan: 8,
-    rangeExtractor: useCallback((range: Range) => rangeWith(range, current), [current]),
+    scrollPaddingStart: rowHeight,
+    rangeExtractor: useCallback(
+      (range: Range) => rangeWith(range, current, projectAbove(rows, range.startIndex)),
+      [rows, current],
+    ),
   });
+  const stuck = projectAbove(rows, virtualizer.range?.startIndex ?? 0);
 
   const reveal = useRef<string | null>(null);
   useEffect(() => {
@@ -61,7 +66,8 @@ export function VirtualRows({ label, rows, rowHeight, revealKey, children }: Vir
                 key={row.key}
                 aria-posinset={index + 1}
                 aria-setsize={rows.length}
-                style={{ top: start, height: rowHeight }}
+                data-stuck={index === stuck}
+                style={{ top: index === stuck ? 0 : start, height: rowHeight }}
                 onFocus={() => setCurrentKey(row.key)}
               >
                 {children(row, index === current ? 0 : -1)}
@@ -74,14 +80,18 @@ export function VirtualRows({ label, rows, rowHeight, revealKey, children }: Vir
   );
 }
 
-/** The rows in view and one more, so that the focused row survives being scrolled away from. */
-export function rangeWith(range: Range, kept: number): number[] {
-  const indexes = defaultRangeExtractor(range);
-  return indexes.includes(kept) || kept >= range.count ? indexes : [...indexes, kept].sort((a, b) => a - b);
+function projectAbove(rows: readonly { type: string }[], index: number): number {
+  return rows.findLastIndex((row, at) => at <= index && row.type === "project");
+}
+
+/** The rows in view and some more, such as the focused one, which must survive being scrolled away from. */
+export function rangeWith(range: Range, ...kept: number[]): number[] {
+  const present = kept.filter((index) => index >= 0 && index < range.count);
+  return [...new Set([...defaultRangeExtractor(range), ...present])].sort((a, b) => a - b);
 }
 
 /** Where a key leads in a list; null for a key that does not move. */
-export function indexAfterKey(key: string, index: number, count: number, page: number): number | null {
+function indexAfterKey(key: string, index: number, count: number, page: number): number | null {
   const steps: Record<string, number> = {
     ArrowDown: 1,
     ArrowUp: -1,

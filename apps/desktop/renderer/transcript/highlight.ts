@@ -2,7 +2,7 @@ import { common, createLowlight } from "lowlight";
 
 /** Some grammars take quadratic time in a line's length, so minified and huge text stays plain. */
 const MAX_CHARACTERS = 40_000;
-const MAX_LINE_LENGTH = 1_000;
+const MAX_LINE_LENGTH = 400;
 
 const lowlight = createLowlight(common);
 lowlight.registerAlias({ bash: ["zsh"], json: ["jsonl", "json5"], xml: ["vue", "svelte"] });

@@ -25,6 +25,6 @@ test("fenced code is highlighted", () => {
   expect(render("```ts\nconst a = 1\n```")).toContain('<span class="hljs-keyword">const</span>');
 });
 
-test.each([">", "- ", "*"])("text nested with %j thousands deep is still shown", (opener) => {
-  expect(render(`${opener.repeat(7000)}deep${opener.repeat(7000)}`)).toContain("deep");
+test.each([">", "- ", "*", "*a", "|"])("text with thousands of %j is shown plain", (opener) => {
+  expect(render(`${opener.repeat(4000)}deep${opener.repeat(4000)}`)).toMatch(/^<div class="plain-text">.*deep/);
 });

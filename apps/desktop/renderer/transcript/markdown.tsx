@@ -4,8 +4,16 @@ import remarkGfm from "remark-gfm";
 import { CodeBlock } from "./code.tsx";
 
 /** The parser is quadratic on some input and recurses on nested blocks, so past these limits text is shown plain. */
-const MAX_CHARACTERS = 30_000;
+const MAX_CHARACTERS = 20_000;
 const DEEP_NESTING = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){20}|[*_[~]{100}/m;
+
+const WIDE_TABLE = /^(?:[^|\n]*\|){50}/m;
+const MAX_MARKERS_IN_BLOCK = 1000;
+
+function isTooCostly(text: string): boolean {
+  if (text.length > MAX_CHARACTERS || DEEP_NESTING.test(text) || WIDE_TABLE.test(text)) return true;
+  return text.split("\n\n").some((block) => block.split(/[*_~\]]/).length > MAX_MARKERS_IN_BLOCK);
+}
 
 /** Only addresses on the web. A relative one would point into the inspector itself. */
 function webAddress(url: string): string | undefined {
@@ -21,8 +29,12 @@ function FencedCode({ node }: ExtraProps): ReactNode {
 }
 
 /** A message's headings are not the page's, so they stay out of its outline. */
-function Heading({ children }: { children?: ReactNode }): ReactNode {
-  return <p className="markdown-heading">{children}</p>;
+function Heading({ node, children }: ExtraProps & { children?: ReactNode }): ReactNode {
+  return (
+    <p className="markdown-heading" data-level={node?.tagName}>
+      {children}
+    </p>
+  );
 }
 
 const COMPONENTS: Components = {
@@ -54,7 +66,7 @@ const PLUGINS = [remarkGfm];
 
 /** Untrusted Markdown. HTML in it is shown as the text that it is. */
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
-  if (text.length > MAX_CHARACTERS || DEEP_NESTING.test(text)) return <div className="plain-text">{text}</div>;
+  if (isTooCostly(text)) return <div className="plain-text">{text}</div>;
   return (
     <div className="markdown">
       <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={webAddress}>

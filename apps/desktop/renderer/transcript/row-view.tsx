@@ -51,11 +51,11 @@ interface RowViewProps {
   hit: ChosenHit | null;
   folds: Folds | undefined;
   onFold(entryId: string, folds: Folds): void;
-  onMatch(hold: Hold): void;
+  onHold(hold: Hold): void;
 }
 
 export const RowView = memo(function RowView(props: RowViewProps): ReactNode {
-  const { rows, index, sessionKey, cwd, leaf, current, entry, hit, folds = {}, onFold, onMatch } = props;
+  const { rows, index, sessionKey, cwd, leaf, current, entry, hit, folds = {}, onFold, onHold } = props;
   const row = rows[index] as TranscriptRow;
   const [settled, setSettled] = useState(false);
   useEffect(() => {
@@ -77,7 +77,7 @@ export const RowView = memo(function RowView(props: RowViewProps): ReactNode {
     const ranges = matchRanges(result ?? content.current, pattern);
     if (ranges[0] && scrolledTo.current !== pattern) {
       scrolledTo.current = pattern;
-      onMatch({ index, offset: ranges[0].getBoundingClientRect().top - content.current.getBoundingClientRect().top });
+      onHold({ index, offset: ranges[0].getBoundingClientRect().top - content.current.getBoundingClientRect().top });
     }
     return paintMarks(ranges);
   });
@@ -90,6 +90,8 @@ export const RowView = memo(function RowView(props: RowViewProps): ReactNode {
   function toggleAll(event: KeyboardEvent): void {
     if (event.key !== "Enter" || event.target !== event.currentTarget) return;
     onFold(row.entryId, { all: content.current?.querySelector('[aria-expanded="false"]') !== null });
+    // Folding a tall row from inside it would leave the reader somewhere below.
+    onHold({ index });
   }
 
   const { name, kind, folded } = KINDS[row.kind];

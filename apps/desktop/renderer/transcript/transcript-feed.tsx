@@ -1,7 +1,7 @@
 import type { TranscriptRow } from "@plimsoll/inspector/api/transcript-views";
 import { type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDownToLine, ArrowUpToLine, ChevronDown, ChevronUp, PanelTopClose, PanelTopOpen } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { Button } from "../components/button.tsx";
 import { Notice } from "../components/states.tsx";
 import { countOf } from "../format/numbers.ts";
@@ -12,6 +12,7 @@ import { rangeWith } from "../sessions/virtual-rows.tsx";
 import { useHeldScroll } from "./held-scroll.ts";
 import { adjacentRequest, callAtRow, estimatedHeight, indexOfEntry } from "./row-lookup.ts";
 import { type Folds, RowView } from "./row-view.tsx";
+import { useShortcuts } from "./shortcuts.ts";
 
 /** The row of the address's entry, else of its call; -1 if it names neither. */
 function useAddressedRow(rows: TranscriptRow[], { entry, call }: SessionRoute): { index: number; missing: boolean } {
@@ -46,6 +47,7 @@ export function TranscriptFeed({ rows, route, cwd }: TranscriptFeedProps): React
   });
   const hold = useHeldScroll(virtualizer);
   const hit = useChosenHit();
+  const wantsFocus = useRef(false);
   const [tall, setTall] = useState(false);
   const [folds, setFolds] = useState<ReadonlyMap<string, Folds>>(new Map());
   const fold = useCallback((entryId: string, next: Folds) => setFolds((all) => new Map(all).set(entryId, next)), []);
@@ -54,21 +56,30 @@ export function TranscriptFeed({ rows, route, cwd }: TranscriptFeedProps): React
   const shownHit = hit?.entryId === route.entry ? hit : null;
   useEffect(() => {
     hold(addressed < 0 ? "end" : { index: addressed });
-    if (shownHit) setFolds(new Map());
-    const focused = document.activeElement;
-    if (shownHit || scroller.current?.contains(focused)) {
-      scroller.current?.querySelector<HTMLElement>("[aria-current]")?.focus({ preventScroll: true });
-    }
+    if (!shownHit) return;
+    setFolds(new Map());
+    wantsFocus.current = true;
   }, [addressed, shownHit, hold]);
+
+  // The row may be drawn some renders after it was asked for.
+  useEffect(() => {
+    const row = wantsFocus.current && scroller.current?.querySelector<HTMLElement>("[aria-current]");
+    if (!row) return;
+    wantsFocus.current = false;
+    row.focus({ preventScroll: true });
+  });
 
   function goTo(index: number): void {
     const row = rows[index];
     if (!row) return;
+    // The toolbar's buttons keep the focus, so that they can be pressed again.
+    wantsFocus.current = !document.activeElement?.closest(".transcript-bar");
     choose({ entry: row.entryId, call: callAtRow(rows, index) });
     hold({ index });
   }
 
   function goToEnd(): void {
+    wantsFocus.current = scroller.current?.contains(document.activeElement) ?? false;
     choose({ entry: undefined, call: undefined });
     hold("end");
   }
@@ -89,11 +100,7 @@ export function TranscriptFeed({ rows, route, cwd }: TranscriptFeedProps): React
     t: () => setTall(!tall),
   };
 
-  function act(event: KeyboardEvent): void {
-    if (event.metaKey || event.ctrlKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
-    event.preventDefault();
-    actions[event.key as keyof typeof actions]();
-  }
+  useShortcuts(actions);
 
   const summary = useMemo(() => summarise(rows), [rows]);
   return (
@@ -117,7 +124,7 @@ export function TranscriptFeed({ rows, route, cwd }: TranscriptFeedProps): React
       </div>
       {missing && <Notice tone="warning">The entry {route.entry} is not on this branch.</Notice>}
       <div className="transcript-scroller" ref={scroller}>
-        <div role="feed" aria-label="Transcript" style={{ height: virtualizer.getTotalSize() }} onKeyDown={act}>
+        <div role="feed" aria-label="Transcript" style={{ height: virtualizer.getTotalSize() }}>
           {virtualizer.getVirtualItems().map(({ index, start }) => {
             const entryId = rows[index]?.entryId ?? "";
             return (
@@ -133,7 +140,7 @@ export function TranscriptFeed({ rows, route, cwd }: TranscriptFeedProps): React
                   hit={index === addressed ? shownHit : null}
                   folds={folds.get(entryId)}
                   onFold={fold}
-                  onMatch={hold}
+                  onHold={hold}
                 />
               </div>
             );
