@@ -63,9 +63,46 @@ const artifacts = z.object({
   excerptChars: z.int().min(200).default(1500).describe("The length of a folded artifact's excerpt."),
 });
 
+/** From the least restricted to the most. */
+export const PRIVACY_LEVELS = ["normal", "internal", "sensitive", "local-only"] as const;
+
+const level = z.enum(PRIVACY_LEVELS);
+const allowList = z.array(level.exclude(["local-only"]));
+const name = z.string().trim().min(1);
+
+/** `strictness.ts` says what is stricter for each of these keys. */
+const privacy = z.object({
+  enabled: z.boolean().default(true).describe("Check each request against these rules before it is sent."),
+  redactSecrets: z
+    .boolean()
+    .default(true)
+    .describe("Replace keys, tokens and passwords with placeholders for remote providers."),
+  defaultClassification: level.default("normal").describe("The level of all text. Markers and paths only raise it."),
+  paths: z
+    .record(name.meta({ title: "Glob" }), level)
+    .default({})
+    .describe("The level of what tools read from the files that a glob matches. The highest match applies."),
+  remoteDefaultAllowed: allowList
+    .default(["normal", "internal"])
+    .describe("The levels that a remote provider may receive, unless it has a list of its own."),
+  remoteProviders: z
+    .record(name.meta({ title: "Provider" }), allowList)
+    .default({})
+    .describe("The levels that a particular remote provider may receive."),
+  localProviders: z
+    .array(name)
+    .default(["ollama", "llama.cpp", "llama-cpp", "lmstudio"])
+    .describe("Providers that may receive everything, when their endpoint is on this machine or declared your own."),
+  localEndpoints: z
+    .array(z.url({ protocol: /^https?$/, error: "must be an address such as http://gpu-box:11434" }))
+    .default([])
+    .describe("Endpoints on other machines that you declare to be your own."),
+});
+
 /** `plimsoll-config-v1`: the one source of the settings' types, defaults, validation and documentation. */
 export const settingsSchema = z.object({
   enabled: z.boolean().default(true).describe("Turn the extension on or off as a whole."),
+  privacy: privacy.prefault({}),
   context: context.prefault({}),
   modelAwareness: modelAwareness.prefault({}),
   artifacts: artifacts.prefault({}),
