@@ -14,7 +14,12 @@ function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: stri
 }
 
 const { version, description } = JSON.parse(readFileSync(installation.packageFile, "utf8"));
-const program = new Command("plimsoll").description(description).version(version);
+const program = new Command("plimsoll")
+  .description(description)
+  .version(version)
+  .option("--json", "print the result as JSON")
+  .configureHelp({ showGlobalOptions: true })
+  .hook("preAction", (root, command) => void command.setOptionValue("json", root.opts().json));
 
 program
   .command("open", { isDefault: true })
@@ -54,8 +59,6 @@ program
   .command("doctor")
   .description("check the installation, the index and the session files")
   .action(async (options) => (await import("./commands/doctor.ts")).doctor(options));
-
-for (const command of program.commands) command.option("--json", "print the result as JSON");
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
