@@ -5,6 +5,7 @@ import { readSession } from "@plimsoll/pi/session/read-session";
 
 const SESSIONS = 1000;
 const PROJECTS = 25;
+const LONGEST_BYTES = 2_000_000;
 const MINUTE_MS = 60_000;
 /** Its multiples spread evenly over the fractions, whatever their number. */
 const GOLDEN_RATIO = 0.618033988749895;
@@ -17,12 +18,21 @@ function messagesOf(path: string): unknown[] {
   return messages;
 }
 
-/** Fills a folder with openings of the recordings: many short and a few long, as in a real archive. */
+/** The recording's messages, over again if need be, until they fill `bytes`. */
+function messagesFilling(source: readonly unknown[], bytes: number): unknown[] {
+  const messages: unknown[] = [];
+  for (let size = 0; source.length > 0 && size <= bytes; size += JSON.stringify(messages.at(-1) ?? null).length) {
+    messages.push(source[messages.length % source.length]);
+  }
+  return messages;
+}
+
+/** Fills a folder with about 700 MB of sessions cut from the recordings: many short and a few long. */
 export function writeArchive(folder: string, recordings: readonly string[]): void {
   const sources = recordings.map(messagesOf);
   for (let number = 0; number < SESSIONS; number++) {
     const source = sources[number % sources.length] ?? [];
-    const messages = source.slice(0, 2 + source.length * ((number * GOLDEN_RATIO) % 1) ** 2);
+    const messages = messagesFilling(source, LONGEST_BYTES * ((number * GOLDEN_RATIO) % 1) ** 2);
     const timeAt = (step: number): string =>
       new Date(Date.UTC(2026, 0) + (number * 300 + step / 10) * MINUTE_MS).toISOString();
     const project = `project-${number % PROJECTS}`;

@@ -1,5 +1,3 @@
-import { crc32 } from "node:zlib";
-
 /** One payment that a session records: a call, or a summary, a tool's own call or cache warming. */
 export interface Spend {
   /** The same for an entry and a fork's copy of it. */
@@ -20,7 +18,10 @@ const FIELD_COUNT = 8;
 
 /** A 53-bit hash. Entry ids alone will not do: they have 32 bits, and repeat across an archive by chance. */
 export function fingerprintOf(entryId: string, time: number, tokens: number): number {
-  return crc32(entryId) * 2 ** 21 + (crc32(`${time} ${tokens}`) >>> 11);
+  let hash = 0x811c9dc5;
+  // FNV-1a, inline because a call into native code for each payment shows in the time to list an archive.
+  for (let at = 0; at < entryId.length; at++) hash = Math.imul(hash ^ entryId.charCodeAt(at), 0x01000193);
+  return (hash >>> 0) * 2 ** 21 + (Math.imul(time ^ Math.imul(tokens, 0x85ebca6b), 0x9e3779b1) >>> 11);
 }
 
 /** An archive holds hundreds of thousands of these and totals read them all, so a session's are one value. */
