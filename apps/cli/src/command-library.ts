@@ -18,8 +18,12 @@ export function commandLibrary(): Library {
 }
 
 /** Runs `use` once the list is level with the disk. An index that proves corrupt is deleted, so it is run again. */
-export async function withListing<Result>(library: Library, use: () => Promise<Result>): Promise<Result> {
-  const attempt = (): Promise<Result> => library.list().then(use);
+export async function withListing<Result>(
+  library: Library,
+  use: () => Promise<Result>,
+  only?: string,
+): Promise<Result> {
+  const attempt = (): Promise<Result> => library.list(only).then(use);
   try {
     return await attempt().catch((error: unknown) => (isCorruption(error) ? attempt() : Promise.reject(error)));
   } finally {

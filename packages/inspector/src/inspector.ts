@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
+import { agentDir } from "@plimsoll/pi/locations";
 import { createHandler, type Handlers } from "./api/handler.ts";
 import type { SearchHit } from "./api/library-views.ts";
 import { Follower } from "./library/follower.ts";
@@ -42,16 +43,18 @@ export function createInspector(options: InspectorOptions): Inspector {
   const { workerFile, samplesDir, cwd, home = homedir() } = options;
   const [reader, indexer, sessionReader] = [new Lane(workerFile), new Lane(workerFile), new Lane(workerFile)];
   const follower = new Follower();
+  const around = { env: { ...options.env }, cwd, home };
   const library = new Library({
-    around: { env: { ...options.env }, cwd, home },
+    around,
     workerFile,
     samplesDir,
     reader,
     indexer,
     onProgress: (progress) => follower.report(progress),
   });
-  // A fault here comes back in `status`, and again from each query that needs the index.
+  // A fault in either comes back from the queries that need them.
   const scanned = library.scan().catch(() => {});
+  sessionReader.run("prepareSessionQueries", agentDir(around)).catch(() => {});
   const following = follower.follow(library);
 
   async function shelf(): Promise<Shelf> {

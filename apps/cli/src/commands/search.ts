@@ -23,10 +23,10 @@ export async function search(words: string[], { session, limit, json }: SearchOp
   const library = commandLibrary();
   const only = session === undefined ? undefined : await resolveSession(session);
   if (only) library.open(only);
-  const hits = await withListing(library, async () => {
+  const find = async (): Promise<SearchHit[]> => {
     await library.indexText({ only });
     const shelf = only ? { ...library.shelf, paths: [only] } : library.shelf;
     return thisThread.run("search", shelf, words.join(" "), limit);
-  });
-  printResult(hits, json, describe);
+  };
+  printResult(await withListing(library, find, only), json, describe);
 }

@@ -110,13 +110,13 @@ export class Library {
     return scan;
   }
 
-  /** Brings the list level with the disk. */
-  async list(): Promise<void> {
+  /** Brings the list level with the disk, or `only` one file's row of it. */
+  async list(only?: string): Promise<void> {
     let scan = await this.scan();
     // Listing a session can reveal a project that has a folder of its own.
     for (let seen = 0; scan.stale.length > 0 && scan.sources.length > seen; scan = await this.scan()) {
       seen = scan.sources.length;
-      await this.#listStale(scan.stale);
+      await this.#listStale(scan.stale.filter(({ path }) => only === undefined || path === only));
     }
   }
 

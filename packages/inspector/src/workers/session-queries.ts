@@ -52,14 +52,23 @@ const sessions = new OpenSessions();
 /** A thread serves one inspector, and so one agent directory. */
 let catalogue: Promise<Catalogue> | undefined;
 
+/** Does ahead of time what the first query would otherwise wait for. */
+export async function prepareSessionQueries(agentDir: string): Promise<void> {
+  await catalogueIn(agentDir);
+}
+
+function catalogueIn(agentDir: string): Promise<Catalogue> {
+  catalogue ??= loadCatalogue(agentDir);
+  return catalogue;
+}
+
 /** Returns JSON, which crosses to the main thread far faster than the objects would. */
 export async function answerSessionQuery<Name extends SessionQueryName>(
   name: Name,
   input: QueryInput<Name>,
   target: SessionTarget,
 ): Promise<string> {
-  catalogue ??= loadCatalogue(target.agentDir);
-  const models = await catalogue;
+  const models = await catalogueIn(target.agentDir);
   const session = sessions.open(target.path);
   const subject = { ...target, session, analysis: analysisOf(session, models) };
   return JSON.stringify(await sessionQueries[name](subject, input));

@@ -1,8 +1,8 @@
 import type { libraryTasks } from "../library/library-tasks.ts";
-import type { answerSessionQuery } from "./session-queries.ts";
+import type * as sessionTasks from "./session-queries.ts";
 
 /** All that a worker thread can be asked to do. */
-export type Tasks = typeof libraryTasks & { answerSessionQuery: typeof answerSessionQuery };
+export type Tasks = typeof libraryTasks & typeof sessionTasks;
 export type TaskName = keyof Tasks;
 
 export type TaskResult<Name extends TaskName> = Promise<Awaited<ReturnType<Tasks[Name]>>>;

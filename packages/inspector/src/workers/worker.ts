@@ -5,7 +5,10 @@ import type { TaskName, TaskReply, TaskRequest } from "./tasks.ts";
 
 /** A thread loads only the half that it is asked for: reading one session needs no SQLite, and indexing no catalogue. */
 async function taskNamed(name: TaskName): Promise<(...args: never[]) => unknown> {
-  if (name === "answerSessionQuery") return (await import("./session-queries.ts")).answerSessionQuery;
+  if (name === "answerSessionQuery" || name === "prepareSessionQueries") {
+    const { answerSessionQuery, prepareSessionQueries } = await import("./session-queries.ts");
+    return { answerSessionQuery, prepareSessionQueries }[name];
+  }
   return (await import("../library/library-tasks.ts")).libraryTasks[name];
 }
 
