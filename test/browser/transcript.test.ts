@@ -135,7 +135,9 @@ describeInBrowser("search", () => {
     const { page } = inspector;
     await page.getByRole("main").getByText("2 sessions in").waitFor();
     await page.keyboard.press("Control+k");
-    return { ...inspector, palette: page.getByRole("dialog", { name: "Search" }) };
+    const palette = page.getByRole("dialog", { name: "Search" });
+    await palette.waitFor();
+    return { ...inspector, palette };
   }
 
   test("finds tool output on a branch that was left, and shows the match unfolded and marked", async () => {

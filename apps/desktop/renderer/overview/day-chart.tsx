@@ -6,7 +6,7 @@ import { countOf, formatMoney, formatShare, formatTokens } from "../format/numbe
 import { scopeHref, scopeLabel } from "../sessions/session-scope.ts";
 import { daySeries, labelledSlots } from "./day-series.ts";
 
-const LEAST_DAYS = 21;
+const LEAST_DAYS = 14;
 const MOST_DAYS = 180;
 const DATE_LABELS = 7;
 

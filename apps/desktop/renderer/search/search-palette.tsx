@@ -1,15 +1,15 @@
 import "./search-palette.css";
 import { Command } from "cmdk";
 import { Search } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { useApi } from "../api/use-api.ts";
 import { SegmentedControl } from "../components/segmented-control.tsx";
+import { useSettled } from "../components/use-settled.ts";
 import { formatShare } from "../format/numbers.ts";
 import { setSearchOpen, useSearchOpen } from "../frame/search-state.ts";
 import { useOpenSessionKey } from "../routing/router.ts";
 import { hitKey, SearchResults } from "./search-results.tsx";
 
-const TYPING_PAUSE_MS = 80;
 const HIT_LIMIT = 50;
 const REACHES = [
   { value: "all", label: "All sessions" },
@@ -20,15 +20,6 @@ export function SearchPalette(): ReactNode {
   // Kept while the palette is closed, so that the next hit is two keys away.
   const [text, setText] = useState("");
   return useSearchOpen() && <Palette text={text} onText={setText} />;
-}
-
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
 }
 
 /** A native dialog, because cmdk's own injects a style sheet that the content security policy refuses. */
@@ -53,6 +44,12 @@ function Palette({ text, onText }: { text: string; onText(text: string): void })
   const searching = words !== "" && (words !== asked || search.isPending || search.isPlaceholderData);
   const hits = words === "" ? [] : (search.data ?? []);
 
+  /** Closing gives the focus back. Its event comes late, and would undo a quick reopening if it were waited for. */
+  function close(): void {
+    dialog.current?.close();
+    setSearchOpen(false);
+  }
+
   function switchReach(event: KeyboardEvent): void {
     if (event.key !== "Tab" || !openKey) return;
     event.preventDefault();
@@ -65,7 +62,7 @@ function Palette({ text, onText }: { text: string; onText(text: string): void })
       className="floating search-palette"
       aria-label="Search"
       onClose={() => setSearchOpen(false)}
-      onPointerDown={(event) => event.target === dialog.current && dialog.current.close()}
+      onPointerDown={(event) => event.target === dialog.current && close()}
     >
       <Command label="Search" shouldFilter={false} vimBindings={false} loop>
         <div className="search-field">
@@ -97,7 +94,7 @@ function Palette({ text, onText }: { text: string; onText(text: string): void })
           withPlaces={key === undefined}
           searching={searching}
           error={words === "" ? null : search.error}
-          onChoose={() => dialog.current?.close()}
+          onChoose={close}
         />
       </Command>
       <footer>

@@ -24,7 +24,7 @@ const session = (key, fields = {}) => ({
 });
 const outline = (project) => project.sessions.map(({ session, depth }) => `${">".repeat(depth)}${session.key}`);
 
-test("forks follow their parent, whatever the order", () => {
+test("forks follow their parent, and a recent fork lifts its family", () => {
   const sessions = [
     session("parent", { updatedAt: 1 }),
     session("other", { updatedAt: 2 }),
@@ -34,10 +34,10 @@ test("forks follow their parent, whatever the order", () => {
   ];
   expect(outline(groupByProject(sessions, NEWEST_FIRST)[0])).toEqual([
     "orphan",
-    "other",
     "parent",
     ">fork",
     ">>second",
+    "other",
   ]);
 });
 

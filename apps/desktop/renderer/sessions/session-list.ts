@@ -64,12 +64,22 @@ function compareValues(a: number | string, b: number | string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-/** Puts each fork straight after its parent. Files that name each other as parents are each still listed once. */
+/** A session's furthest listed ancestor. Among files that name each other as parents, it is the first met twice. */
+function rootOf(session: SessionRow, byKey: ReadonlyMap<string | null, SessionRow>): SessionRow {
+  const passed = new Set<SessionRow>();
+  let root = session;
+  for (let parent = byKey.get(root.parentKey); parent && !passed.has(root); parent = byKey.get(root.parentKey)) {
+    passed.add(root);
+    root = parent;
+  }
+  return root;
+}
+
+/** Puts each fork straight after its parent, and each family where its first member would be. */
 function nestForks(sorted: readonly SessionRow[]): ListedSession[] {
-  const keys = new Set(sorted.map((session) => session.key));
+  const byKey = new Map(sorted.map((session) => [session.key, session]));
   const forks = Map.groupBy(sorted, (session) => session.parentKey);
-  const roots = sorted.filter((session) => session.parentKey === null || !keys.has(session.parentKey));
-  const pending = [...roots, ...sorted].map((session) => ({ session, depth: 0 })).reverse();
+  const pending = sorted.map((session) => ({ session: rootOf(session, byKey), depth: 0 })).reverse();
   const listed = new Map<string, ListedSession>();
   for (let next = pending.pop(); next; next = pending.pop()) {
     if (listed.has(next.session.key)) continue;

@@ -4,6 +4,7 @@ import { ArrowDownToLine, ArrowUpToLine, ChevronDown, ChevronUp, PanelTopClose, 
 import { type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { Button } from "../components/button.tsx";
 import { Notice } from "../components/states.tsx";
+import { useSettled } from "../components/use-settled.ts";
 import { countOf } from "../format/numbers.ts";
 import type { SessionRoute } from "../routing/route.ts";
 import { choose } from "../routing/router.ts";
@@ -17,7 +18,10 @@ import { useShortcuts } from "./shortcuts.ts";
 /** The row of the address's entry, else of its call; -1 if it names neither. */
 function useAddressedRow(rows: TranscriptRow[], { entry, call }: SessionRoute): { index: number; missing: boolean } {
   const ofEntry = useMemo(() => (entry === undefined ? -1 : indexOfEntry(rows, entry)), [rows, entry]);
-  const ofCall = useMemo(() => rows.findIndex((row) => row.call === call), [rows, call]);
+  // Drawing the rows of every call that a scrub passes would slow the timeline.
+  const settled = useSettled(call);
+  const followed = call && settled;
+  const ofCall = useMemo(() => rows.findIndex((row) => row.call === followed), [rows, followed]);
   // An address with only an entry brings the timeline to that entry's call.
   useEffect(() => {
     const own = ofEntry >= 0 && call === undefined ? callAtRow(rows, ofEntry) : undefined;
