@@ -2,27 +2,41 @@ import { readSession } from "@plimsoll/pi/session/read-session";
 
 const START = Date.UTC(2026, 0);
 const SECONDS_APART = 5;
-const RESTART = { type: "compaction", summary: "The earlier work is finished.", tokensBefore: 0 };
+
+/** An entry without its place. A compaction has `kept`: how many of the entries before it stay. */
+interface Step {
+  fields: object;
+  kept?: number;
+}
+
+function compaction(summary: string, kept: number): Step {
+  return { fields: { type: "compaction", summary, tokensBefore: 0 }, kept };
+}
+
+function stepsOf(recording: string): Step[] {
+  const steps: Step[] = [];
+  const places = new Map<string | null, number>();
+  readSession(recording, (entry) => {
+    places.set(entry.id, steps.length);
+    if (entry.type === "message") steps.push({ fields: { type: "message", message: entry.raw.message } });
+    if (entry.type !== "compaction") return;
+    steps.push(compaction(entry.summary, steps.length - (places.get(entry.firstKeptEntryId) ?? steps.length)));
+  });
+  return [...steps, compaction("The earlier work is finished.", 0)];
+}
 
 /** A session file of any length: the recordings over and over, compacted where they were and wherever one ends. */
 export function longSession(recordings: readonly string[], entries: number): string {
-  const cycle: object[] = [];
-  for (const path of recordings) {
-    readSession(path, (entry) => {
-      if (entry.type === "message") cycle.push({ type: "message", message: entry.raw.message });
-      if (entry.type === "compaction") cycle.push({ ...RESTART, summary: entry.raw.summary });
-    });
-    cycle.push(RESTART);
-  }
+  const cycle = recordings.flatMap(stepsOf);
   const header = { type: "session", version: 3, id: "long", timestamp: new Date(START), cwd: "/projects/long" };
-  const records = Array.from({ length: entries }, (_, step) => {
-    const fields = cycle[step % cycle.length] ?? RESTART;
+  const records = Array.from({ length: entries }, (_, place) => {
+    const { fields, kept } = cycle[place % cycle.length] as Step;
     return {
       ...fields,
-      id: `e${step}`,
-      parentId: step > 0 ? `e${step - 1}` : null,
-      timestamp: new Date(START + step * SECONDS_APART * 1000),
-      firstKeptEntryId: "summary" in fields ? `e${step}` : undefined,
+      id: `e${place}`,
+      parentId: place > 0 ? `e${place - 1}` : null,
+      timestamp: new Date(START + place * SECONDS_APART * 1000),
+      firstKeptEntryId: kept === undefined ? undefined : `e${place - kept}`,
     };
   });
   return [header, ...records].map((record) => `${JSON.stringify(record)}\n`).join("");

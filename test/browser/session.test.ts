@@ -184,6 +184,16 @@ describeInBrowser("a session's header", () => {
     await expectAccessible(page);
   });
 
+  test("labels a bundled sample as synthetic", async () => {
+    const { page, visit, keyOf } = await openInspector({});
+    await page.getByRole("button", { name: /sample/i }).click();
+    await visit(`#/session/${await keyOf("synthetic-long.jsonl")}`);
+    await page.getByText("Synthetic sample", { exact: true }).waitFor();
+    await page.getByRole("button", { name: /model switch/ }).click();
+    await page.getByRole("listbox", { name: "Items" }).waitFor();
+    await expectAccessible(page);
+  });
+
   test("says when there are no calls, and when there is no such session", async () => {
     const { page, visit, errors } = await openSession(new ShopSession().ask("Fix the cart").text);
     await page.getByText("No calls yet").waitFor();

@@ -19,5 +19,7 @@ export function useApi<Name extends QueryName>(
     queryFn: () => callApi(name, input),
     enabled,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
+    // The answer for another input shares little with this one, and comparing them costs a frame.
+    structuralSharing: !keepPrevious,
   });
 }

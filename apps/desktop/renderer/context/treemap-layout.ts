@@ -26,12 +26,17 @@ interface Branch {
 
 /** Groups by kind. A message of several kinds has a cell in each, so areas agree with the budget bar. */
 export function layOutTreemap(items: readonly ContextItem[], kinds: readonly ContentKind[], size: Size): Cell[] {
-  const total = kinds.reduce((sum, kind) => sum + totalOf(items, kind), 0);
+  const present = kinds
+    .map((kind) =>
+      shareOf(
+        kind,
+        items.filter((item) => item.byKind[kind]),
+      ),
+    )
+    .sort((a, b) => b.tokens - a.tokens);
+  const total = present.reduce((sum, { tokens }) => sum + tokens, 0);
   const fewestTokens = (total * SMALLEST_CELL) / (size.width * size.height);
-  const groups = kinds
-    .map((kind) => ({ kind, tokens: totalOf(items, kind) }))
-    .sort((a, b) => b.tokens - a.tokens)
-    .map(({ kind }) => ({ children: sharesOf(items, kind, fewestTokens).map((share) => ({ share })) }));
+  const groups = present.map((whole) => ({ children: divide(whole, fewestTokens).map((share) => ({ share })) }));
   const root = hierarchy<Branch>({ children: groups }).sum(({ share }) => share?.tokens ?? 0);
   const layout = treemap<Branch>().tile(treemapSquarify.ratio(1)).size([size.width, size.height]).round(true);
   return layout(root)
@@ -41,16 +46,14 @@ export function layOutTreemap(items: readonly ContextItem[], kinds: readonly Con
     );
 }
 
-function totalOf(items: readonly ContextItem[], kind: ContentKind): number {
-  return items.reduce((sum, item) => sum + tokensOf(item, kind), 0);
+function shareOf(kind: ContentKind, items: ContextItem[]): Share {
+  return { kind, items, tokens: items.reduce((sum, item) => sum + tokensOf(item, kind), 0) };
 }
 
-function sharesOf(items: readonly ContextItem[], kind: ContentKind, fewestTokens: number): Share[] {
-  const present = items.filter((item) => tokensOf(item, kind) > 0);
-  const small = present.filter((item) => tokensOf(item, kind) < fewestTokens);
-  const shares = present
-    .filter((item) => tokensOf(item, kind) >= fewestTokens)
-    .map((item) => ({ kind, tokens: tokensOf(item, kind), items: [item] }))
-    .sort((a, b) => b.tokens - a.tokens);
-  return small.length > 0 ? [...shares, { kind, tokens: totalOf(small, kind), items: small }] : shares;
+function divide({ kind, items }: Share, fewestTokens: number): Share[] {
+  const { large = [], small } = Object.groupBy(items, (item) =>
+    tokensOf(item, kind) < fewestTokens ? "small" : "large",
+  );
+  const shares = large.map((item) => shareOf(kind, [item])).sort((a, b) => b.tokens - a.tokens);
+  return small ? [...shares, shareOf(kind, small)] : shares;
 }

@@ -117,7 +117,7 @@ export function placeMarks(plot: Plot, calls: readonly CallPoint[]): PlacedMark[
     for (let index = Math.ceil(plot.view.start - 0.5); index + 0.5 <= plot.view.end; index++) {
       if (!calls[index]?.marks.includes(mark)) continue;
       const x = Math.min(xOf(plot, index + 0.5), plot.right - MARK_WIDTH / 2);
-      if (x - lastX < MARK_WIDTH / 2) continue;
+      if (x - lastX < MARK_WIDTH * 0.75) continue;
       lastX = x;
       const covered = others.find((other) => Math.abs(other.x - x) < MARK_WIDTH);
       placed.push({ mark, index, x: covered ? beside(plot, covered.x, x) : x, y });
@@ -140,7 +140,7 @@ export function clearOfMarks(marks: readonly PlacedMark[], left: number, y: numb
 
 /** The visible call at a point. A mark wins, since its call may be far thinner than a pixel. */
 export function indexAt(plot: Plot, marks: readonly PlacedMark[], x: number, y: number): number {
-  const hit = marks.findLast((mark) => Math.abs(mark.x - x) <= MARK_WIDTH / 2 && Math.abs(mark.y - y) <= LANE_OFFSET);
+  const hit = marks.find((mark) => Math.abs(mark.x - x) <= MARK_WIDTH / 2 && Math.abs(mark.y - y) <= LANE_OFFSET);
   if (hit) return hit.index;
   const { start, end } = plot.view;
   return Math.max(Math.floor(start), Math.min(Math.floor(positionAt(plot, x)), Math.ceil(end) - 1));

@@ -82,7 +82,8 @@ const callMarks: Layer = (pen, { plot, marks }, color) => {
   pen.lineJoin = "round";
   pen.lineWidth = 2;
   pen.strokeStyle = color("--surface");
-  for (const { mark, x, y, index } of marks) {
+  // In a crowd the rarer sorts, which are placed first, end up on top.
+  for (const { mark, x, y, index } of marks.toReversed()) {
     const { lane, path, color: name } = MARKS[mark];
     const glyph = new Path2D(path);
     pen.save();
