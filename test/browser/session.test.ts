@@ -163,7 +163,8 @@ describeInBrowser("a session's header", () => {
     const fork = session.leaf;
     session.ask("Try rounding").read(3);
     session.leaf = fork;
-    const { page, expectCall } = await openSession(session.ask("Try integers").read(1).text);
+    const { page, expectCall } = await openSession(session.ask("Try integers").read(1).text, "?call=4");
+    await page.getByText("Call 4 is not on this branch.").waitFor();
     await expectCall(6);
     const picker = page.getByRole("combobox", { name: "Branch" });
     await picker.selectOption(await picker.getByRole("option", { name: /Try rounding/ }).getAttribute("value"));

@@ -43,7 +43,7 @@ function ChangedItems({ verb, items }: { verb: string; items: ContextItem[] }): 
       <h3 className="section-title">
         {countOf(items.length, "item")} {verb}
       </h3>
-      <ShowMore rows={items} first={6}>
+      <ShowMore rows={items.toSorted((a, b) => b.tokens - a.tokens)} first={6}>
         {(shown) =>
           shown.map((item) => (
             <button key={item.key} type="button" className="item-line" onClick={() => choose({ item: item.key })}>

@@ -46,12 +46,12 @@ const BranchCost = memo(function BranchCost({ cost, calls, branch }: BranchCostP
       <div className="cost-column">
         {cost.total > 0 && <Spend cost={cost} onShowCalls={showCalls} />}
         <CacheMisses misses={cost.misses} cached={cost.cacheReadTokens > 0} branch={branch} />
-      </div>
-      <div className="cost-column">
-        <Findings findings={cost.findings} calls={calls} branch={branch} />
         {cost.promptTokens > 0 && (
           <RankedCalls ref={rankedCalls} calls={calls} branch={branch} by={measure} onRank={setMeasure} />
         )}
+      </div>
+      <div className="cost-column">
+        <Findings findings={cost.findings} calls={calls} branch={branch} />
       </div>
     </section>
   );

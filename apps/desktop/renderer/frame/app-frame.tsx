@@ -1,5 +1,5 @@
 import "./app-frame.css";
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode, Suspense, useRef } from "react";
 import { ErrorBoundary } from "../components/error-boundary.tsx";
 import { LoadingState } from "../components/states.tsx";
 import { useOpenSessionKey, useRoute, useScreen } from "../routing/router.ts";
@@ -14,12 +14,16 @@ const OverviewScreen = lazy(async () => ({
 const SearchPalette = lazy(async () => ({ default: (await import("../search/search-palette.tsx")).SearchPalette }));
 
 export function AppFrame(): ReactNode {
+  const main = useRef<HTMLElement>(null);
   const screen = useScreen();
   const sessionKey = useOpenSessionKey();
   return (
     <div className="app-frame">
+      <button type="button" className="floating skip-sidebar" onClick={() => main.current?.focus()}>
+        Skip the sidebar
+      </button>
       <Sidebar />
-      <main>
+      <main ref={main} tabIndex={-1}>
         <ErrorBoundary key={`${screen}/${sessionKey}`}>
           <Suspense fallback={<LoadingState />}>
             <CurrentScreen />

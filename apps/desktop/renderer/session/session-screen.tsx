@@ -18,6 +18,9 @@ export function SessionScreen({ route }: { route: SessionRoute }): ReactNode {
       {(session) => (
         <>
           {query.error && <Notice tone="warning">This is the session as last read. {query.error.message}</Notice>}
+          {!query.isFetching && route.call && !session.calls.some(({ number }) => number === route.call) && (
+            <Notice tone="warning">Call {route.call} is not on this branch.</Notice>
+          )}
           <OpenSession session={session} route={route} />
         </>
       )}
