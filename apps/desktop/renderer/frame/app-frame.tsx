@@ -1,17 +1,13 @@
 import "./app-frame.css";
-import { lazy, type ReactNode, Suspense, useRef } from "react";
+import { type ReactNode, useRef } from "react";
 import { ErrorBoundary } from "../components/error-boundary.tsx";
-import { LoadingState } from "../components/states.tsx";
+import { OverviewScreen } from "../overview/overview-screen.tsx";
 import { useOpenSessionKey, useRoute, useScreen } from "../routing/router.ts";
+import { SearchPalette } from "../search/search-palette.tsx";
 import { SessionScreen } from "../session/session-screen.tsx";
 import { SessionsScreen } from "../sessions/sessions-screen.tsx";
 import { DropTarget } from "./drop-target.tsx";
 import { Sidebar } from "./sidebar.tsx";
-
-const OverviewScreen = lazy(async () => ({
-  default: (await import("../overview/overview-screen.tsx")).OverviewScreen,
-}));
-const SearchPalette = lazy(async () => ({ default: (await import("../search/search-palette.tsx")).SearchPalette }));
 
 export function AppFrame(): ReactNode {
   const main = useRef<HTMLElement>(null);
@@ -25,14 +21,12 @@ export function AppFrame(): ReactNode {
       <Sidebar />
       <main ref={main} tabIndex={-1}>
         <ErrorBoundary key={`${screen}/${sessionKey}`}>
-          <Suspense fallback={<LoadingState />}>
-            <CurrentScreen />
-          </Suspense>
+          <CurrentScreen />
         </ErrorBoundary>
       </main>
-      <Suspense>
-        <SearchPalette />
-      </Suspense>
+
+      <SearchPalette />
+
       <DropTarget />
     </div>
   );
