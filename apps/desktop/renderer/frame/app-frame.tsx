@@ -24,9 +24,7 @@ export function AppFrame(): ReactNode {
           <CurrentScreen />
         </ErrorBoundary>
       </main>
-
       <SearchPalette />
-
       <DropTarget />
     </div>
   );
