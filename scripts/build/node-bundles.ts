@@ -30,6 +30,8 @@ export function nodeParts(bundles: Record<string, NodeBundle>): Part[] {
         // Some libraries' CommonJS builds hide their own imports from bundlers.
         mainFields: ["module", "main"],
         banner: { js: REQUIRE },
+        // write-file-atomic names its temporary files after this, which an ES module lacks.
+        define: { __filename: "import.meta.filename" },
         external: ["better-sqlite3", ...external],
         plugins: [keepBundlesApart(bundles)],
         metafile: true,

@@ -50,6 +50,35 @@ program
   .option("--limit <n>", "the most hits to show", wholeNumber(1), 20)
   .action(async (words, options) => (await import("./commands/search.ts")).search(words, options));
 
+const config = program
+  .command("config")
+  .description("show or change the settings")
+  .option("--project", "change this folder's .pi/plimsoll.json, not the global file");
+config
+  .command("list", { isDefault: true })
+  .description("list the settings in force in this folder, with their sources and defaults")
+  .action(async () => (await import("./commands/config.ts")).list(config.optsWithGlobals()));
+config
+  .command("get <key>")
+  .description("print the value in force in this folder")
+  .action(async (key) => (await import("./commands/config.ts")).get(key, config.optsWithGlobals()));
+config
+  .command("set <key> <value>")
+  .description("save a value; a list is its items with commas between, and a map is JSON")
+  .action(async (key, value) => (await import("./commands/config.ts")).set(key, value, config.optsWithGlobals()));
+config
+  .command("unset <key>")
+  .description("remove a key from the file")
+  .action(async (key) => (await import("./commands/config.ts")).unset(key, config.optsWithGlobals()));
+config
+  .command("path")
+  .description("print where the file is")
+  .action(async () => (await import("./commands/config.ts")).path(config.optsWithGlobals()));
+config
+  .command("schema")
+  .description("print the file's JSON Schema")
+  .action(async () => (await import("./commands/config.ts")).schema());
+
 program
   .command("rebuild")
   .description("delete the index and build it again from the session files")
@@ -57,7 +86,7 @@ program
 
 program
   .command("doctor")
-  .description("check the installation, the index and the session files")
+  .description("check the installation, the settings, the index and the session files")
   .action(async (options) => (await import("./commands/doctor.ts")).doctor(options));
 
 // A reader such as `head` may close the pipe early.

@@ -5,6 +5,7 @@ import { withIndex } from "@plimsoll/engine/index/shared-index";
 import { commandLibrary } from "../command-library.ts";
 import { installation } from "../installation.ts";
 import { printResult, table } from "../terminal.ts";
+import { settingsHere } from "./config.ts";
 import { listSessions } from "./sessions.ts";
 
 interface Finding {
@@ -19,6 +20,16 @@ function checkInstallation(): Finding {
   );
   if (missing) return { status: "warning", detail: `${missing} is missing. Run \`npm run build\`.` };
   return { status: "ok", detail: `Built, and running on Node ${process.versions.node}.` };
+}
+
+function checkSettings(): Finding {
+  const { files, notices, origins } = settingsHere().current();
+  if (notices.length > 0) {
+    const isHeldStrict = origins.some(({ source }) => source === "strictest");
+    return { status: isHeldStrict ? "failed" : "warning", detail: notices.join(" ") };
+  }
+  const read = files.filter(({ content }) => content.kind !== "absent").map(({ path }) => path);
+  return { status: "ok", detail: read.length > 0 ? `All of ${read.join(" and ")} applies.` : "The defaults apply." };
 }
 
 function checkIndex(): Finding {
@@ -47,6 +58,7 @@ async function checkSessions(): Promise<Finding> {
 /** In the order shown. A check that throws has failed, and the others still run. */
 const checks: Record<string, () => Finding | Promise<Finding>> = {
   installation: checkInstallation,
+  settings: checkSettings,
   index: checkIndex,
   sessions: checkSessions,
 };

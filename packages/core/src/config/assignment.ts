@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { nearestKey } from "./nearest-key.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
 import { hasMembers, isRecord, type KeyPath, keyOf, schemaAt, shapeAt } from "./shape.ts";
 import { expectation, quoted } from "./wording.ts";
@@ -31,11 +32,27 @@ export function checkValue(path: KeyPath, value: unknown): { value: unknown } | 
   };
 }
 
-/** One assignment for each value inside a section or a map. */
-export function leavesOf({ path, value }: Assignment): Assignment[] {
+export function unknownKey(path: KeyPath, meant = nearestKey(path)): string {
+  return `${quoted(keyOf(path))} is not a setting.${meant ? ` Did you mean ${keyOf(meant)}?` : ""}`;
+}
+
+/** One checked assignment for each value inside a section or a map. Throws at the first mistake. */
+export function checkedLeaves({ path, value }: Assignment): Assignment[] {
   const shape = shapeAt(path);
-  if (!shape || !hasMembers(shape) || !isRecord(value)) return [{ path, value }];
-  return Object.entries(value).flatMap(([name, member]) => leavesOf({ path: [...path, name], value: member }));
+  if (!shape) throw new SettingsError(unknownKey(path));
+  if (hasMembers(shape) && isRecord(value)) {
+    return Object.entries(value).flatMap(([name, member]) => checkedLeaves({ path: [...path, name], value: member }));
+  }
+  const checked = checkValue(path, value);
+  if ("fault" in checked) throw new SettingsError(`${checked.fault}.`);
+  return [{ path, value: checked.value }];
+}
+
+/** As `overlay`, but throws if the values do not go together. */
+export function assign(base: Settings, assignments: Assignment[]): Settings {
+  const result = overlay(base, assignments);
+  if (result.success) return result.data;
+  throw new SettingsError(result.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}.`).join(" "));
 }
 
 /** `base` with checked values laid over it. Fails only on a rule of the schema that spans several keys. */

@@ -5,21 +5,24 @@ import { type Assignment, checkValue } from "./assignment.ts";
 import { nearestKey } from "./nearest-key.ts";
 import { hasMembers, type KeyPath, keyOf, shapeAt } from "./shape.ts";
 
-export interface Written extends Assignment {
+interface Written extends Assignment {
   line: number;
 }
 
 export type Mistake = Written &
   ({ kind: "unknown"; meant: KeyPath[] } | { kind: "invalid"; fault: string } | { kind: "repeated" });
 
-export type SettingsDocument =
-  { kind: "read"; values: Written[]; mistakes: Mistake[] } | { kind: "broken"; cause: string };
+export interface ReadDocument {
+  kind: "read";
+  values: Written[];
+  mistakes: Mistake[];
+}
 
 /** Far more than any settings file; it bounds the time that a wrong file can take. */
 export const MAX_SETTINGS_BYTES = 256 * 1024;
 
 /** The syntax tree of a file, which is undefined if it holds only comments. */
-export function parseSettings(text: string): { root: Node | undefined } | { cause: string } {
+function parseSettings(text: string): { root: Node | undefined } | { cause: string } {
   const errors: ParseError[] = [];
   let root: Node | undefined;
   try {
@@ -35,7 +38,7 @@ export function parseSettings(text: string): { root: Node | undefined } | { caus
   return root && root.type !== "object" ? { cause: "it must hold an object, in { }" } : { root };
 }
 
-export function readDocument(text: string): SettingsDocument {
+export function readDocument(text: string): ReadDocument | { kind: "broken"; cause: string } {
   const parsed = parseSettings(text);
   if ("cause" in parsed) return { kind: "broken", cause: parsed.cause };
   const lineAt = lineFinder(text);
@@ -53,8 +56,8 @@ export function readDocument(text: string): SettingsDocument {
       // The name of a section may be unlike any of ours, and the keys inside it still show what it is for.
       const inner = membersOf(node).map(({ name }) => [...path.slice(0, -1), name]);
       const meant = nearestKey(path);
-      const all = meant ? [meant] : inner.map(nearestKey).filter((key) => key !== undefined && key.length > 1);
-      mistakes.push({ ...written, kind: "unknown", meant: all.filter((key) => key !== undefined) });
+      const homes = meant ? [meant] : inner.map((key) => nearestKey(key) ?? []).filter((key) => key.length > 1);
+      mistakes.push({ ...written, kind: "unknown", meant: homes });
       return;
     }
     const checked = checkValue(path, written.value);

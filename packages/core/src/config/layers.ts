@@ -1,7 +1,7 @@
 /** Lays the user's file, and then the project's, over the defaults. */
 
-import { type Assignment, overlay } from "./assignment.ts";
-import { type Mistake, readDocument, type Written } from "./document.ts";
+import { type Assignment, overlay, unknownKey } from "./assignment.ts";
+import { type Mistake, type ReadDocument, readDocument } from "./document.ts";
 import { DEFAULT_SETTINGS, type Settings } from "./schema.ts";
 import { type KeyPath, keyOf } from "./shape.ts";
 import { noLooserThan, projectRight, strictestFor } from "./strictness.ts";
@@ -59,17 +59,13 @@ function applyFile(base: Settings, file: SettingsFile): Layer {
 
   const remarks: { line: number; text: string }[] = [];
   const origins: Origin[] = [];
-  const foreign: KeyPath[] = [];
-  for (const written of document.values) {
-    if (file.fromDs4 && DS4_STORAGE_PATHS.includes(keyOf(written.path))) {
-      foreign.push(written.path);
-      continue;
-    }
+  const foreign = new Set(file.fromDs4 ? ds4OnlyKeys(document) : []);
+  for (const written of document.values.filter(({ path }) => !foreign.has(path))) {
     const { origin, refusal } = admit(base, file.scope, written);
     if (origin) origins.push(origin);
     if (refusal) remarks.push({ line: written.line, text: refusal });
   }
-  for (const mistake of document.mistakes) {
+  for (const mistake of document.mistakes.filter(({ path }) => !foreign.has(path))) {
     const standIns = standInsFor(mistake).map(
       (each): Origin => ({
         path: each.path,
@@ -78,13 +74,19 @@ function applyFile(base: Settings, file: SettingsFile): Layer {
       }),
     );
     origins.push(...standIns);
-    if (file.fromDs4 && mistake.kind === "unknown" && standIns.length === 0) foreign.push(mistake.path);
-    else remarks.push({ line: mistake.line, text: `${describe(mistake)} ${consequence(mistake, standIns)}` });
+    remarks.push({ line: mistake.line, text: `${describe(mistake)} ${consequence(mistake, standIns)}` });
   }
 
   const notices = remarks.sort((a, b) => a.line - b.line).map(({ line, text }) => `${file.path}:${line}: ${text}`);
-  if (foreign.length > 0) notices.push(`${file.path}: these have no effect here: ${foreign.map(keyOf).join(", ")}.`);
+  if (foreign.size > 0) notices.push(`${file.path}: these have no effect here: ${[...foreign].map(keyOf).join(", ")}.`);
   return combine(base, origins, notices, file);
+}
+
+/** The keys of DS4's file that mean nothing here. A slip under privacy is not one: it still fails closed. */
+export function ds4OnlyKeys({ values, mistakes }: ReadDocument): KeyPath[] {
+  const unknown = mistakes.filter((mistake) => mistake.kind === "unknown" && standInsFor(mistake).length === 0);
+  const storage = values.filter(({ path }) => DS4_STORAGE_PATHS.includes(keyOf(path)));
+  return [...unknown, ...storage].map(({ path }) => path);
 }
 
 /** What a file's value comes to, given what a file of its scope may do. */
@@ -92,12 +94,12 @@ export function admit(base: Settings, scope: Scope, asked: Assignment): { origin
   const { path } = asked;
   const right = scope === "global" ? "any" : projectRight(path);
   if (right === "none") {
-    return { refusal: `${keyOf(path)} is ignored: a project may set only budgets and stricter privacy.` };
+    return { refusal: `${keyOf(path)} has no effect in a project, which may set only budgets and stricter privacy.` };
   }
   const value = right === "any" ? asked.value : noLooserThan(base, asked);
   const origin: Origin = { path, value, source: scope };
   if (JSON.stringify(value) === JSON.stringify(asked.value)) return { origin };
-  const refusal = `${keyOf(path)} is held to ${quoted(value)}: a project may only make privacy stricter.`;
+  const refusal = `${keyOf(path)} cannot be looser than ${quoted(value)} in a project, which may only make privacy stricter.`;
   return Array.isArray(value) ? { origin, refusal } : { refusal };
 }
 
@@ -136,12 +138,12 @@ function describe(mistake: Mistake): string {
       const [meant] = mistake.meant;
       const isDotted = meant && keyOf(meant) === keyOf(mistake.path);
       if (isDotted) return `${quoted(keyOf(mistake.path))} must be written as one object inside another, without dots.`;
-      return `${quoted(keyOf(mistake.path))} is not a setting.${meant ? ` Did you mean ${keyOf(meant)}?` : ""}`;
+      return unknownKey(mistake.path, meant);
     }
   }
 }
 
-function consequence(mistake: Written & Pick<Mistake, "kind">, standIns: Assignment[]): string {
+function consequence(mistake: Mistake, standIns: Assignment[]): string {
   const [first] = standIns;
   if (!first) return mistake.kind === "repeated" ? "This one applies." : "It is ignored.";
   const effect = standIns.length > 1 ? "privacy is at its strictest" : `${keyOf(first.path)} is ${quoted(first.value)}`;

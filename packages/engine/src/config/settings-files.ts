@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { SettingsError } from "@plimsoll/core/config/assignment";
 import { MAX_SETTINGS_BYTES } from "@plimsoll/core/config/document";
 import { type ResolvedSettings, resolveSettings, type Scope, type SettingsFile } from "@plimsoll/core/config/layers";
 
@@ -15,19 +16,25 @@ const ABSENT = "";
 /** The settings in force for a project, kept up to date with the files. */
 export class SettingsFiles {
   /** The global place, then the project's if there is a project. */
-  readonly places: SettingsPlace[];
+  readonly #places: SettingsPlace[];
   #last: { stamp: string | undefined; resolved: ResolvedSettings } | undefined;
 
   constructor(agentDir: string, projectDir: string | undefined) {
-    this.places = [placeIn(agentDir, "global")];
-    if (projectDir !== undefined) this.places.push(placeIn(join(projectDir, ".pi"), "project"));
+    this.#places = [placeIn(agentDir, "global")];
+    if (projectDir !== undefined) this.#places.push(placeIn(join(projectDir, ".pi"), "project"));
+  }
+
+  place(scope: Scope): SettingsPlace {
+    const place = this.#places.find((each) => each.scope === scope);
+    if (!place) throw new SettingsError("There is no project here.");
+    return place;
   }
 
   /** The same object until a file changes. With no change it costs a few stats, and it never throws. */
   current(): ResolvedSettings {
-    const stamp = this.places.map(({ path, ds4Path }) => stampOf(path) || `ds4 ${stampOf(ds4Path)}`).join("\n");
+    const stamp = this.#places.map(({ path, ds4Path }) => stampOf(path) || `ds4 ${stampOf(ds4Path)}`).join("\n");
     if (this.#last?.stamp === stamp) return this.#last.resolved;
-    const files = this.places.map(readPlace);
+    const files = this.#places.map(readPlace);
     const last = this.#last?.resolved;
     const resolved = last && JSON.stringify(last.files) === JSON.stringify(files) ? last : resolveSettings(files);
     // A failure to read may pass without the file changing, so it is tried again on each call.

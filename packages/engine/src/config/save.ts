@@ -1,0 +1,47 @@
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, relative, sep } from "node:path";
+import { SettingsError } from "@plimsoll/core/config/assignment";
+import { type Change, changedText } from "@plimsoll/core/config/change";
+import { MAX_SETTINGS_BYTES } from "@plimsoll/core/config/document";
+import type { Scope } from "@plimsoll/core/config/layers";
+import writeFileAtomic from "write-file-atomic";
+import type { SettingsFiles } from "./settings-files.ts";
+
+export interface Saved {
+  file: string;
+  /** False if the file already said so. */
+  changed: boolean;
+  /** DS4's file, if this save carried it over. It is left as it was. */
+  carriedFrom: string | null;
+}
+
+/** Throws a `SettingsError`, having written nothing, if the change is refused or the file cannot be written. */
+export function saveChange(files: SettingsFiles, scope: Scope, change: Change): Saved {
+  const { path } = files.place(scope);
+  const all = files.current().files;
+  const index = all.findIndex((file) => file.scope === scope);
+  const file = all[index];
+  if (!file) throw new SettingsError(`There is no ${scope} settings file.`);
+  const text = changedText(file, all.slice(0, index), change);
+  if (text === (file.content.kind === "text" ? file.content.text : "")) {
+    return { file: path, changed: false, carriedFrom: null };
+  }
+  if (Buffer.byteLength(text) > MAX_SETTINGS_BYTES) throw new SettingsError(`That would make ${path} too large.`);
+  try {
+    if (scope === "project") checkStaysInProject(path);
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileAtomic.sync(path, text, { mode: 0o600 });
+  } catch (cause) {
+    throw new SettingsError(`${path} could not be saved: ${(cause as Error).message}.`, { cause });
+  }
+  return { file: path, changed: true, carriedFrom: file.fromDs4 ? file.path : null };
+}
+
+/** A project's links come with its repository, so they may not steer a write to some other file of the user's. */
+function checkStaysInProject(path: string): void {
+  const project = dirname(dirname(path));
+  if (!existsSync(project)) throw new Error("the project's folder no longer exists");
+  const target = realpathSync([path, dirname(path)].find((each) => existsSync(each)) ?? project);
+  const way = relative(realpathSync(project), target);
+  if (isAbsolute(way) || way.split(sep)[0] === "..") throw new Error(`it is a link out of the project, to ${target}`);
+}
