@@ -6,6 +6,7 @@ import type { SearchHit } from "./api/library-views.ts";
 import { Follower } from "./library/follower.ts";
 import { Library } from "./library/library.ts";
 import { type Shelf, sessionKey } from "./library/listed-session.ts";
+import { settingsQueries } from "./settings/settings-queries.ts";
 import { Lane } from "./workers/lane.ts";
 import type { SessionTarget } from "./workers/session-queries.ts";
 
@@ -89,6 +90,7 @@ export function createInspector(options: InspectorOptions): Inspector {
         return reader.run("search", key ? { ...all, paths: [(await target(key)).path] } : all, text, limit);
       },
       openSamples: async () => ({ keys: (await openPath(samplesDir)).keys }),
+      ...settingsQueries(agentDir(around), async () => reader.run("sessions", await shelf())),
     },
     session: async (name, input) => sessionReader.run("answerSessionQuery", name, input, await target(input.key)),
   };

@@ -6,6 +6,7 @@ import { useOpenSessionKey, useRoute, useScreen } from "../routing/router.ts";
 import { SearchPalette } from "../search/search-palette.tsx";
 import { SessionScreen } from "../session/session-screen.tsx";
 import { SessionsScreen } from "../sessions/sessions-screen.tsx";
+import { SettingsScreen } from "../settings/settings-screen.tsx";
 import { DropTarget } from "./drop-target.tsx";
 import { Sidebar } from "./sidebar.tsx";
 
@@ -37,6 +38,8 @@ function CurrentScreen(): ReactNode {
       return <SessionsScreen route={route} />;
     case "overview":
       return <OverviewScreen />;
+    case "settings":
+      return <SettingsScreen route={route} />;
     case "session":
       return <SessionScreen route={route} />;
   }

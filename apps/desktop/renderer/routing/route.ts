@@ -25,7 +25,13 @@ export interface SessionRoute {
   sort?: string;
 }
 
-export type Route = SessionsRoute | { screen: "overview" } | SessionRoute;
+export interface SettingsRoute {
+  screen: "settings";
+  /** The key of any session of the project whose settings are shown. The default is the global ones. */
+  project?: string;
+}
+
+export type Route = SessionsRoute | { screen: "overview" } | SettingsRoute | SessionRoute;
 
 export function href(route: Route): string {
   switch (route.screen) {
@@ -33,6 +39,8 @@ export function href(route: Route): string {
       return `#/${queryString(route.params ?? {})}`;
     case "overview":
       return "#/overview";
+    case "settings":
+      return `#/settings${queryString({ project: route.project })}`;
     case "session": {
       const { key, tab, call, leaf, entry, item, show, kind, only, sort } = route;
       const query = queryString({ tab, call, leaf, entry, item, show, kind, only, sort });
@@ -46,6 +54,7 @@ export function parseRoute(hash: string): Route {
   const [, screen, encodedKey, query] = /^#\/([^/?]*)\/?([^?]*)\??(.*)$/.exec(hash) ?? [];
   const params = Object.fromEntries(new URLSearchParams(query));
   if (screen === "overview") return { screen };
+  if (screen === "settings") return { screen, project: params.project || undefined };
   if (screen !== "session" || !encodedKey) return { screen: "sessions", params };
   // Unlike decodeURIComponent, this does not throw on an address that was cut short.
   const key = new URLSearchParams(`key=${encodedKey}`).get("key") ?? encodedKey;

@@ -1,3 +1,5 @@
+import type { Change } from "@plimsoll/core/config/change";
+import type { SettingsView } from "../settings/settings-view.ts";
 import type { OverviewView, SearchHit, SessionRow, StatusView } from "./library-views.ts";
 import type { ContextView, CostView, ItemPart, SessionView } from "./session-views.ts";
 import type { RowBody, TranscriptView } from "./transcript-views.ts";
@@ -21,6 +23,12 @@ export interface Queries {
   search: { input: { text: string; key?: string; limit?: number }; output: SearchHit[] };
   /** Adds the bundled samples to the list. */
   openSamples: { input: NoInput; output: { keys: string[] } };
+  /** The listed sessions' projects that are on this machine. */
+  settingsProjects: { input: NoInput; output: { folder: string; keys: string[] }[] };
+  /** The global settings or, given the key of any of a project's sessions, that project's. */
+  settings: { input: { projectKey?: string }; output: SettingsView };
+  /** `refusal` says why nothing was saved. */
+  changeSetting: { input: { projectKey?: string; change: Change }; output: { refusal: string | null } };
   session: { input: BranchInput; output: SessionView };
   context: { input: { key: string; call: number }; output: ContextView };
   item: { input: { key: string; call: number; itemKey: string }; output: ItemPart[] };

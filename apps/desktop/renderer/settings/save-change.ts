@@ -1,0 +1,19 @@
+import type { Change } from "@plimsoll/core/config/change";
+import { callApi, queryClient } from "../api/client.ts";
+
+let lastSave: Promise<unknown> = Promise.resolve();
+
+/** Saves in the order asked. Resolves to why the change was refused, or to null once the screen has the new value. */
+export function saveChange(projectKey: string | undefined, change: Change): Promise<string | null> {
+  const save = lastSave.then(async () => {
+    const { refusal } = await callApi("changeSetting", { projectKey, change });
+    if (refusal !== null) return refusal;
+    // Replays and previews depend on the settings too, but are not waited for.
+    queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "settings" });
+    await queryClient.invalidateQueries({ queryKey: ["settings"] });
+    return null;
+  });
+  const answer = save.catch((error: Error) => error.message);
+  lastSave = answer;
+  return answer;
+}

@@ -1,0 +1,118 @@
+import "./settings-screen.css";
+import type { SettingsView, SettingView } from "@plimsoll/inspector/settings/settings-view";
+import { useQuery } from "@tanstack/react-query";
+import { Search } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { callApi } from "../api/client.ts";
+import { ScreenHeader } from "../components/screen-header.tsx";
+import { EmptyState, Loaded, Notice } from "../components/states.tsx";
+import { projectName } from "../format/names.ts";
+import { countOf } from "../format/numbers.ts";
+import type { SettingsRoute } from "../routing/route.ts";
+import { PrivacyPanel } from "./privacy-panel.tsx";
+import { ScopeSelect } from "./scope-select.tsx";
+import { titleOf } from "./setting-text.ts";
+import { SettingsSection } from "./settings-section.tsx";
+
+/** The files may also be changed in an editor, or by a command. */
+const FOLLOW_FILES_MS = 1500;
+
+export function SettingsScreen({ route: { project: projectKey } }: { route: SettingsRoute }): ReactNode {
+  const [filter, setFilter] = useState("");
+  const query = useQuery({
+    queryKey: ["settings", { projectKey }],
+    queryFn: () => callApi("settings", { projectKey }),
+    refetchInterval: ({ state }) => state.data !== undefined && FOLLOW_FILES_MS,
+  });
+  const actions = (
+    <>
+      <input
+        type="search"
+        className="text-input"
+        aria-label="Filter settings"
+        placeholder="Filter settings"
+        value={filter}
+        onChange={(event) => setFilter(event.target.value)}
+      />
+      <ScopeSelect projectKey={projectKey} />
+    </>
+  );
+  const view = query.data;
+  return (
+    <div className="settings-screen">
+      <ScreenHeader
+        title="Settings"
+        actions={actions}
+        details={view && <FileLine view={view} />}
+        answer={view && summary(view)}
+      />
+      <Loaded query={query}>
+        {(loaded) => <Sections key={projectKey} view={loaded} filter={filter} projectKey={projectKey} />}
+      </Loaded>
+    </div>
+  );
+}
+
+function FileLine({ view: { file, ds4File } }: { view: SettingsView }): ReactNode {
+  return (
+    <span>
+      {ds4File && (
+        <>
+          Read from <code>{ds4File}</code>, which the first change carries over.{" "}
+        </>
+      )}
+      Changes are saved to <code>{file}</code>, and reach a running Pi at its next call.
+    </span>
+  );
+}
+
+function summary({ scope, project, settings }: SettingsView): string {
+  const sources = settings.map(({ parts }) => parts.map(({ source }) => source));
+  if (sources.flat().includes("strictest"))
+    return "A settings file has a mistake, so privacy is stricter than you set it.";
+  const changed = sources.filter((each) => each.includes(scope)).length;
+  if (project !== null) {
+    const sets = changed > 0 ? `changes ${countOf(changed, "setting")}` : "uses the global settings";
+    return `${projectName(project)} ${sets}. A project may set only budgets and stricter privacy.`;
+  }
+  return changed > 0 ? `You have changed ${countOf(changed, "setting")}.` : "Every setting is at its default.";
+}
+
+function matches({ key, description }: SettingView, filter: string): boolean {
+  const text = `${key} ${description}`.toLowerCase();
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+interface SectionsProps {
+  view: SettingsView;
+  filter: string;
+  projectKey: string | undefined;
+}
+
+function Sections({ view, filter, projectKey }: SectionsProps): ReactNode {
+  const shown = view.settings.filter((setting) => setting.right !== "none" && matches(setting, filter));
+  const { privacy, ...others } = Object.groupBy(shown, ({ path: [section = "", name] }) =>
+    name ? section : "general",
+  );
+  return (
+    <div className="settings">
+      {view.notices.length > 0 && (
+        <div className="settings-notices">
+          {[...new Set(view.notices)].map((notice) => (
+            <Notice key={notice} tone="warning">
+              {notice}
+            </Notice>
+          ))}
+        </div>
+      )}
+      {privacy && <PrivacyPanel settings={privacy} projectKey={projectKey} />}
+      {Object.entries(others).map(([name, settings = []]) => (
+        <SettingsSection key={name} title={titleOf(name)} settings={settings} projectKey={projectKey} />
+      ))}
+      {shown.length === 0 && <EmptyState icon={Search} title="No setting matches" />}
+    </div>
+  );
+}
