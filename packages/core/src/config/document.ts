@@ -2,7 +2,7 @@
 
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { type Assignment, checkValue } from "./assignment.ts";
-import { nearestKey } from "./nearest-key.ts";
+import { homeOf, nearestKey } from "./nearest-key.ts";
 import { hasMembers, type KeyPath, keyOf, shapeAt } from "./shape.ts";
 
 interface Written extends Assignment {
@@ -20,6 +20,9 @@ export interface ReadDocument {
 
 /** Far more than any settings file; it bounds the time that a wrong file can take. */
 export const MAX_SETTINGS_BYTES = 256 * 1024;
+
+/** Finding what each mistake was meant to be takes time, and a file with this many is not one of ours. */
+const MAX_MISTAKES = 200;
 
 /** The syntax tree of a file, which is undefined if it holds only comments. */
 function parseSettings(text: string): { root: Node | undefined } | { cause: string } {
@@ -46,6 +49,7 @@ export function readDocument(text: string): ReadDocument | { kind: "broken"; cau
   const mistakes: Mistake[] = [];
 
   const read = (node: Node, path: KeyPath): void => {
+    if (mistakes.length > MAX_MISTAKES) return;
     const shape = shapeAt(path);
     if (shape && hasMembers(shape) && node.type === "object") {
       for (const { name, value } of membersOf(node)) if (name !== "$schema") read(value, [...path, name]);
@@ -54,10 +58,9 @@ export function readDocument(text: string): ReadDocument | { kind: "broken"; cau
     const written = { path, value: getNodeValue(node), line: lineAt(node.parent?.offset ?? 0) };
     if (!shape) {
       // The name of a section may be unlike any of ours, and the keys inside it still show what it is for.
-      const inner = membersOf(node).map(({ name }) => [...path.slice(0, -1), name]);
-      const meant = nearestKey(path);
-      const homes = meant ? [meant] : inner.map((key) => nearestKey(key) ?? []).filter((key) => key.length > 1);
-      mistakes.push({ ...written, kind: "unknown", meant: homes });
+      const nearest = nearestKey(path);
+      const meant = nearest ? [nearest] : membersOf(node).map(({ name }) => homeOf(name));
+      mistakes.push({ ...written, kind: "unknown", meant: meant.filter((key) => key !== undefined) });
       return;
     }
     const checked = checkValue(path, written.value);
@@ -71,6 +74,7 @@ export function readDocument(text: string): ReadDocument | { kind: "broken"; cau
     values.set(keyOf(path), { ...written, value: checked.value });
   };
   if (parsed.root) read(parsed.root, []);
+  if (mistakes.length > MAX_MISTAKES) return { kind: "broken", cause: `it has more than ${MAX_MISTAKES} mistakes` };
   return { kind: "read", values: [...values.values()], mistakes };
 }
 

@@ -51,9 +51,16 @@ it("takes names that objects inherit as any other", () => {
   expect(notices).toEqual([expect.stringContaining('"__proto__" is not a setting')]);
 });
 
+it("keeps control characters in a key out of its notice", () => {
+  const { notices } = resolve({}, { privacy: { paths: { "a\u001b[2J": 1 } } });
+  expect(notices).toEqual([expect.stringContaining("privacy.paths.a [2J must be")]);
+});
+
 describe("a mistake never weakens privacy", () => {
   it.each([
     ['{\n"enabled": true\n"privacy": {}}', "comma expected on line 3"],
+    ["", "is empty"],
+    [`{${'"what": 1,'.repeat(10_000)}}`, "more than 200 mistakes"],
     ["[]", "it must hold an object"],
     ["[".repeat(100_000), "nested too deeply"],
   ])("in a file that cannot be parsed (%#)", (text, cause) => {

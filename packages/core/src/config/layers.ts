@@ -46,7 +46,8 @@ export function resolveSettings(files: SettingsFile[]): ResolvedSettings {
     resolved.notices.push(...notices.slice(0, MAX_NOTICES_A_FILE));
     if (more > 0) resolved.notices.push(`${file.path}: ${more} more keys do not apply as written.`);
   }
-  return resolved;
+  // A project's keys are quoted in these, and must not steer a terminal.
+  return { ...resolved, notices: resolved.notices.map((notice) => notice.replace(/\p{Cc}/gu, " ")) };
 }
 
 type Layer = Omit<ResolvedSettings, "files">;
@@ -54,6 +55,10 @@ type Layer = Omit<ResolvedSettings, "files">;
 function applyFile(base: Settings, file: SettingsFile): Layer {
   const { content } = file;
   if (content.kind === "absent") return { settings: base, origins: [], notices: [] };
+  // A write that failed, or is under way, leaves this; the defaults may be weaker than what the file held.
+  if (content.kind === "text" && content.text.trim() === "") {
+    return locked(base, `${file.path} is empty. For the defaults, write {} in it or delete it.`);
+  }
   const document = content.kind === "text" ? readDocument(content.text) : content;
   if (document.kind !== "read") return locked(base, `${file.path} cannot be read: ${document.cause}.`);
 

@@ -20,7 +20,12 @@ export function nearestKey(unknown: KeyPath): KeyPath | undefined {
     rest.at(-1) ?? name,
     SETTINGS.flatMap(({ path }) => path.slice(-1)),
   );
-  const homes = SETTINGS.filter(({ path }) => path.at(-1) === moved);
+  return moved === undefined ? undefined : homeOf(moved);
+}
+
+/** The setting that has this name, if only one has. */
+export function homeOf(name: string): KeyPath | undefined {
+  const homes = SETTINGS.filter(({ path }) => path.at(-1) === name);
   return homes.length === 1 ? homes[0]?.path : undefined;
 }
 

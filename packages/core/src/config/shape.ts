@@ -29,10 +29,8 @@ export interface Setting {
   shape: Shape;
 }
 
-export const SETTINGS_SHAPE: Shape = shapeOf(settingsSchema);
-
 /** In the schema's order. */
-export const SETTINGS: Setting[] = settingsIn(SETTINGS_SHAPE, []);
+export const SETTINGS: Setting[] = settingsIn(shapeOf(settingsSchema), []);
 
 export function keyOf(path: KeyPath): string {
   return path.join(".");
