@@ -28,7 +28,7 @@ const context = z.object({
   userTextShare: ratio
     .default(0.4)
     .describe("The share of the target that the user's words may fill before they shrink."),
-  workingSetTokens: shares.workingSetTokens.default(28_000),
+  workingSetTokens: shares.workingSetTokens.default(20_000),
   foldTailTokens: shares.foldTailTokens.default(1500),
   conclusionTokens: shares.conclusionTokens.default(1500),
   ledgerTokens: shares.ledgerTokens.default(3500),
@@ -99,6 +99,14 @@ const privacy = z.object({
     .describe("Endpoints on other machines that you declare to be your own."),
 });
 
+const diagnostics = z.object({
+  maxJournalBytes: z
+    .int()
+    .min(1_000_000)
+    .default(500_000_000)
+    .describe("The most disk that plan journals take. Past it, those of the sessions used longest ago are deleted."),
+});
+
 /** `plimsoll-config-v1`: the one source of the settings' types, defaults, validation and documentation. */
 export const settingsSchema = z.object({
   enabled: z.boolean().default(true).describe("Turn the extension on or off as a whole."),
@@ -106,6 +114,7 @@ export const settingsSchema = z.object({
   context: context.prefault({}),
   modelAwareness: modelAwareness.prefault({}),
   artifacts: artifacts.prefault({}),
+  diagnostics: diagnostics.prefault({}),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -1,3 +1,4 @@
+import { AT } from "../tokens/features.ts";
 import { addMeasures, type Measure, measureMessage, NOTHING, subtractMeasures } from "../tokens/measure.ts";
 import type { AssistantMessage, Message, SystemMessage, ToolCallBlock, ToolResultMessage } from "./message.ts";
 
@@ -31,12 +32,14 @@ export class Branch {
   readonly exchanges: Exchange[] = [];
   /** The position of the user's last message, or -1. */
   requestAt = -1;
-  /** The position of the last compaction, or -1. */
+  /** The positions of the last compaction and of the last image, or -1. */
   compactionAt = -1;
+  imageAt = -1;
   readonly #positions = new Map<string, number>();
   readonly #exchangeAt = new Map<number, Exchange>();
   readonly #measureBefore: Measure[] = [NOTHING];
   readonly #repliesBefore: number[] = [0];
+  readonly #thinking: { at: number; model: string; size: number }[] = [];
   #openCalls: Omit<Exchange, "result" | "resultAt">[] = [];
 
   static of(messages: Iterable<Message>): Branch {
@@ -62,6 +65,9 @@ export class Branch {
     this.#positions.set(message.id, at);
     if (message.role === "user") this.requestAt = at;
     if (message.role === "note" && message.source === "compaction") this.compactionAt = at;
+    if (measure[AT.image]) this.imageAt = at;
+    const thinking = measure[AT.thinking];
+    if (message.role === "assistant" && thinking) this.#thinking.push({ at, model: message.model, size: thinking });
     this.#pair(message, at);
   }
 
@@ -83,6 +89,17 @@ export class Branch {
   /** The size of the messages in `[from, to)` that are sent. */
   measure(from: number, to: number = this.length): Measure {
     return subtractMeasures(this.#measureBefore[to] ?? NOTHING, this.#measureBefore[from] ?? NOTHING);
+  }
+
+  /** The same, as one model is sent them: without the thinking of any other. */
+  measureFor(model: string, from: number, to: number): Measure {
+    let own = 0;
+    for (let index = this.#thinking.length - 1; index >= 0; index--) {
+      const thinking = this.#thinking[index];
+      if (!thinking || thinking.at < from) break;
+      if (thinking.at < to && thinking.model === model) own += thinking.size;
+    }
+    return this.measure(from, to).with(AT.thinking, own);
   }
 
   /** How many calls came before a position. Ages are counted in these steps. */

@@ -1,10 +1,11 @@
 import { type Quote, quote, type Source, splitLines } from "../history/quote.ts";
 import { type FileEvent, type FilePath, resolvePath } from "./file-event.ts";
 import { type Place, readsOf } from "./shell-reads.ts";
-import { type Command, type Pipeline, parseScript } from "./shell-script.ts";
+import { type Command, type Pipeline, parseScript, type Word } from "./shell-script.ts";
 
 const SHOWS_FILE_TEXT =
   /^(?:cat|nl|head|tail|sed|awk|bat|e?grep|rg|diff|jq|git (?:-\S+ )*(?:diff|show|blame|grep))(?: |$)/;
+const SHOWS_NO_LINES = /^(?:e?grep|rg) (?:-\S+ )*(?:-[a-z]*[clq]|--files)|^sed -i|^git .*--(?:stat|name-)/;
 const CHANGES_OPERANDS =
   /^(?:mv|cp|rm|tee|truncate|(?:sed|perl)(?: .*)? -[a-z]*i\S*|git (?:mv|rm|restore|checkout --))(?: |$)/;
 const CHANGES_FOLDER =
@@ -28,7 +29,7 @@ export function shellEvents(script: Source, output: Quote | undefined, project: 
     for (const command of pipeline) events.push(...changesOf(command, script, place));
     if (pipeline.at(-1)?.output) continue;
     printing.push({ pipeline, place });
-    showsFileText ||= first !== undefined && SHOWS_FILE_TEXT.test(lineOf(first));
+    showsFileText ||= first !== undefined && SHOWS_FILE_TEXT.test(lineOf(first)) && !SHOWS_NO_LINES.test(lineOf(first));
   }
   if (!output || !showsFileText) return events;
   const lines = splitLines(output);
@@ -61,8 +62,7 @@ function changesOf(command: Command, script: Source, place: Place): FileEvent[] 
   const changed = [target];
   if (CHANGES_OPERANDS.test(line)) {
     const operands = command.words.slice(line.startsWith("cp ") ? -1 : 1);
-    const hasPattern = operands.some((word) => word.start === undefined && /^[^ ]*\*[^ ]*$/.test(word.text));
-    changed.push(...(hasPattern ? [place.folder] : operands.map(place.pathOf)));
+    changed.push(...operands.map((word) => place.pathOf(word) ?? folderOfPattern(word, place)));
   } else if (CHANGES_FOLDER.test(line)) changed.push(place.folder);
   else if (RUNS_INLINE_PROGRAM.test(line) && /write|unlink|rename/i.test(script.text)) {
     for (const word of script.text.matchAll(/[^\s'"`(),=]{1,400}/g)) {
@@ -71,4 +71,11 @@ function changesOf(command: Command, script: Source, place: Place): FileEvent[] 
     }
   }
   return changed.flatMap((path) => (path ? { kind: "changed", path } : []));
+}
+
+/** A pattern such as `src/*.ts` may name any file under its folder. */
+function folderOfPattern({ text }: Word, { folder }: Place): FilePath | undefined {
+  if (!/^[\w./~-]*\*[\w./*-]*$/.test(text)) return undefined;
+  const prefix = text.slice(0, text.lastIndexOf("/", text.indexOf("*")) + 1);
+  return { key: resolvePath(folder, quote({ id: "", field: "", text: prefix })).key, spelling: [] };
 }

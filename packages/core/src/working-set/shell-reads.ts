@@ -17,6 +17,8 @@ interface Window {
   numbered: boolean;
 }
 
+type Range = Omit<Window, "path"> & { operands: Word[] };
+
 const ALL = Number.POSITIVE_INFINITY;
 const SEARCH_FLAGS_WITH_VALUE = /^-(?:[ABCefgmtT]|-(?:glob|type|include|exclude|max-count|regexp))$/;
 const SEARCH_FLAGS_WITHOUT_LINES = /^-[A-Za-z]*[clLoqhb]|^--(?:count|files|only|json|heading|replace|vimgrep|column)/;
@@ -58,10 +60,10 @@ function windowOf(pipeline: Pipeline, place: Place): Window | undefined {
 }
 
 /** The lines of its input that `cat`, `nl`, `head`, `tail` or `sed -n` passes on. */
-function rangeOf({ words }: Command): (Omit<Window, "path"> & { operands: Word[] }) | undefined {
+function rangeOf({ words }: Command): Range | undefined {
   const text = words.map((word) => word.text).join("\0");
   const match = (pattern: RegExp): string[] | undefined => pattern.exec(`${text}\0`) ?? undefined;
-  const range = (found: string[], start: number | undefined, count: number, numbered = false) => ({
+  const range = (found: string[], start: number | undefined, count: number, numbered = false): Range => ({
     start,
     count,
     numbered,

@@ -1,4 +1,4 @@
-import type { Branch, Exchange } from "../history/branch.ts";
+import type { Branch } from "../history/branch.ts";
 import { type Quote, textOfRope } from "../history/quote.ts";
 import { type FileEvent, type FilePath, projectFolder } from "./file-event.ts";
 import { KnownFile } from "./known-file.ts";
@@ -11,37 +11,27 @@ export interface Printout {
   text: KnownFile;
 }
 
-/** What a branch's exchanges have shown of the project's files. It moves forward only, taking each exchange once. */
+/** What a branch's exchanges have shown of the project's files. It takes each exchange once. */
 export class Workspace {
   readonly files = new Map<string, KnownFile>();
   /** By command, so that running one again replaces its output. */
   readonly printouts = new Map<string, Printout>();
-  /** It knows the exchanges before this position. */
-  position = 0;
-  readonly #branch: Branch;
+  readonly branch: Branch;
   readonly #project: FilePath;
   #exchanges = 0;
 
   constructor(branch: Branch, cwd: string) {
-    this.#branch = branch;
+    this.branch = branch;
     this.#project = projectFolder(cwd);
   }
 
-  advanceTo(position: number): void {
-    for (const exchange of this.#exchangesBefore(position)) {
+  /** Takes the exchanges that the branch has gained. */
+  catchUp(): this {
+    for (const exchange of this.branch.exchanges.slice(this.#exchanges)) {
       for (const event of eventsOf(exchange, this.#project)) this.#apply(event, exchange.resultAt);
       this.#exchanges++;
     }
-    this.position = position;
-  }
-
-  /** What the exchanges that it has not yet taken tell. */
-  upcoming(): FileEvent[] {
-    return this.#exchangesBefore(this.#branch.length).flatMap((exchange) => eventsOf(exchange, this.#project));
-  }
-
-  #exchangesBefore(position: number): Exchange[] {
-    return this.#branch.exchanges.slice(this.#exchanges).filter(({ resultAt }) => resultAt < position);
+    return this;
   }
 
   #apply(event: FileEvent, at: number): void {

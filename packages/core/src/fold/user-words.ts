@@ -1,0 +1,63 @@
+import { type Branch, handleOf } from "../history/branch.ts";
+import { quote, type Source, sourceOf, textOfRope } from "../history/quote.ts";
+import { type CountTokens, fenced, opening } from "./excerpt.ts";
+import type { Section, Stretch } from "./fold.ts";
+
+/** A message longer than this is taken for a paste, and is the first to shrink. */
+const PASTE_CHARACTERS = 2000;
+const OPENING_CHARACTERS = { paste: 600, old: 100 };
+
+interface Words {
+  at: number;
+  source: Source;
+  section: Section;
+  tokens: number;
+}
+
+/**
+ * Every message that the user wrote before `end`, word for word. Past `tokens`, the largest pastes and then the oldest
+ * messages shrink to an opening, and last of all the oldest go.
+ */
+export function userWords(branch: Branch, { end, except }: Stretch, tokens: number, count: CountTokens): Section[] {
+  const all: Words[] = [];
+  for (let at = 0; at < end; at++) {
+    const message = branch.at(at);
+    if (message.role !== "user" || at === except) continue;
+    const source = sourceOf(message);
+    const images = message.content.filter((block) => block.type === "image").length;
+    const heading = `${handleOf(at)} User${images > 0 ? ` (${images} attached image(s) not shown)` : ""}:\n`;
+    const section: Section = { kind: "userWords", at, rope: [heading, ...fenced([quote(source)])] };
+    all.push({ at, source, section, tokens: sizeOf(section, count) });
+  }
+
+  let excess = all.reduce((sum, words) => sum + words.tokens, 0) - tokens;
+  const shrink = (candidates: Words[], characters: number): void => {
+    for (const words of candidates) {
+      if (excess <= 0) return;
+      const rope = [`${handleOf(words.at)} User (shortened):\n`, ...fenced(opening(words.source, characters))];
+      const section: Section = { kind: "userWords", at: words.at, shortened: true, rope };
+      const size = sizeOf(section, count);
+      if (size >= words.tokens) continue;
+      excess -= words.tokens - size;
+      Object.assign(words, { section, tokens: size });
+    }
+  };
+  const pastes = all.filter(({ source }) => source.text.length > PASTE_CHARACTERS);
+  shrink(
+    pastes.sort((a, b) => b.tokens - a.tokens),
+    OPENING_CHARACTERS.paste,
+  );
+  shrink(all, OPENING_CHARACTERS.old);
+
+  let dropped = 0;
+  for (; excess > 0 && dropped < all.length; dropped++) excess -= all[dropped]?.tokens ?? 0;
+  const sections = all.slice(dropped).map(({ section }) => section);
+  const last = all[dropped - 1];
+  if (!last) return sections;
+  const notice = `[${dropped} message(s) from the user, up to ${handleOf(last.at)}, did not fit.]`;
+  return [{ kind: "frame", rope: [notice] }, ...sections];
+}
+
+export function sizeOf(section: Section, count: CountTokens): number {
+  return count(`${textOfRope(section.rope)}\n\n`);
+}

@@ -1,0 +1,193 @@
+import type { RuntimeAdapter } from "../adapter/contract.ts";
+import { type Budget, budgetFor } from "../budget/budget.ts";
+import type { Settings } from "../config/schema.ts";
+import type { FoldCause } from "../fold/fold.ts";
+import { Branch } from "../history/branch.ts";
+import { type AssistantMessage, type Message, promptTokens } from "../history/message.ts";
+import type { Calibration } from "../tokens/calibration.ts";
+import type { Workspace } from "../working-set/workspace.ts";
+import { type Account, charge, openAccount } from "./account.ts";
+import { decide } from "./decision.ts";
+import { Folder, type FoldLimits } from "./folder.ts";
+import { type Forecast, Forecaster, type Sending } from "./forecast.ts";
+import type { PlanJournal } from "./journal.ts";
+import { AS_STORED } from "./layout.ts";
+import type { Plan } from "./plan.ts";
+import type { CallRecord } from "./records.ts";
+import { resume, type Standing, shapeOf } from "./resume.ts";
+
+export interface PlannerPorts {
+  adapter: RuntimeAdapter;
+  journal: PlanJournal;
+  settings(): Settings;
+  /** What earlier sessions taught about an exact model. */
+  storedCalibration(model: string): Calibration | undefined;
+  now(): number;
+}
+
+/** Plans one session's calls. Call `plan` before each, and `record` with its reply. It does no I/O of its own. */
+export class Planner {
+  readonly #ports: PlannerPorts;
+  readonly #forecaster: Forecaster;
+  #source: readonly Message[] | undefined;
+  #read = 0;
+  #warmedAt = 0;
+  #branch = new Branch();
+  #folder: Folder;
+  #standing: Standing = { layout: AS_STORED, broken: false };
+  #requested: { atMost: number } | undefined;
+  #pending: { plan: Plan; call: Forecast; account: Account; expectedFold: number } | undefined;
+
+  constructor(ports: PlannerPorts) {
+    this.#ports = ports;
+    this.#forecaster = new Forecaster(ports.storedCalibration);
+    this.#folder = new Folder(this.#branch, ports.adapter.workingDirectory);
+  }
+
+  /** The active branch, brought up to date. */
+  branch(): Branch {
+    const { messages, cacheWarmedAt = 0 } = this.#ports.adapter.snapshotHistory();
+    const isNew = messages !== this.#source;
+    if (isNew) {
+      [this.#source, this.#read, this.#branch] = [messages, 0, new Branch()];
+      this.#folder = new Folder(this.#branch, this.#ports.adapter.workingDirectory);
+    }
+    const fresh = messages.slice(this.#read);
+    for (const message of fresh) this.#branch.append(message);
+    [this.#read, this.#warmedAt] = [messages.length, cacheWarmedAt];
+    const plannedAt = this.#standing.record?.replyTime;
+    if (isNew || fresh.some(({ role, time }) => role === "assistant" && time !== plannedAt)) this.#resume();
+    return this.#branch;
+  }
+
+  /** What the active branch has shown of the project's files. */
+  workspace(): Workspace {
+    this.branch();
+    return this.#folder.workspace();
+  }
+
+  /** The record of the branch's latest planned call. */
+  lastCall(): CallRecord | undefined {
+    this.branch();
+    return this.#standing.record;
+  }
+
+  calibration(model: string): { calibration: Calibration } & Plan["calibration"] {
+    const calibration = this.#forecaster.calibration(model);
+    const { samples } = calibration;
+    return {
+      calibration,
+      samples,
+      origin: this.#forecaster.isReused(model) ? "reused" : samples > 0 ? "learned" : "cold",
+    };
+  }
+
+  /** Makes the next plan fold. After a provider refused a request as too long, `atMost` keeps the fold well under it. */
+  requestFold(atMost = Number.POSITIVE_INFINITY): void {
+    this.#requested = { atMost };
+  }
+
+  plan(): Plan {
+    const branch = this.branch();
+    const settings = this.#ports.settings();
+    const model = this.#ports.adapter.currentModel();
+    const budget = budgetFor(model, settings);
+    const { mode, minFoldTokens } = settings.context;
+    const { samples, origin } = this.calibration(model.key);
+    const clock = { now: this.#ports.now(), warmedAt: this.#warmedAt };
+    const forecast = (sending: Sending): Forecast => this.#forecaster.forecast(branch, sending, model, clock);
+
+    const managed = mode === "managed" && branch.length > 0;
+    let call = forecast(managed ? this.#standing.layout : "native");
+    const account = this.#standing.record?.account ?? openAccount(branch, call.prices);
+    let expectedFold = this.#standing.record?.expectedFold ?? minFoldTokens / 2;
+    let cause: FoldCause | undefined;
+    if (managed) {
+      const { journal } = this.#ports;
+      const { layout, broken } = this.#standing;
+      const limits = this.#limits(model.key, budget, settings);
+      const demand = this.#requested ? "requested" : broken ? "historyChanged" : undefined;
+      const folder = this.#folder;
+      const decision = decide({ branch, folder, limits, layout, demand, call, account, minFoldTokens, expectedFold });
+      const addition = decision.fold ? undefined : folder.revive(layout, call.tokens, limits);
+      if (decision.fold) journal.addFold(branch, decision.fold.layout);
+      const next = decision.fold?.layout ?? (addition ? journal.add(branch, layout, addition) : layout);
+      if (next !== layout) call = forecast(next);
+      if (decision.fold) call.cached = Math.max(call.cached, decision.fold.cached);
+      [expectedFold, cause] = [decision.expectedFold, decision.fold?.layout.fold?.cause];
+      this.#standing = { ...this.#standing, layout: next, broken: false };
+      this.#requested = undefined;
+    }
+
+    const plan: Plan = {
+      mode,
+      model,
+      budget,
+      length: branch.length,
+      layout: managed ? this.#standing.layout : AS_STORED,
+      cause,
+      estimatedTokens: call.tokens,
+      wholeTokens: call.wholeTokens,
+      calibration: { samples, origin },
+      tooLarge: managed && call.tokens > budget.window,
+    };
+    this.#pending = { plan, call, account, expectedFold };
+    return plan;
+  }
+
+  /** Takes the reply to the last plan: learns from its usage, and journals the call's manifest. */
+  record(reply: AssistantMessage): CallRecord | undefined {
+    const pending = this.#pending;
+    this.#pending = undefined;
+    if (!pending || pending.plan.length === 0) return undefined;
+    const { plan, call, account, expectedFold } = pending;
+    const tokens = this.#forecaster.record(call, reply);
+    const wholeTokens = call.wholeTokens + tokens - call.tokens;
+    const record: CallRecord = {
+      type: "call",
+      after: this.#branch.at(plan.length - 1).id,
+      replyTime: reply.time,
+      mode: plan.mode,
+      model: plan.model.key,
+      layout: plan.layout.id,
+      cause: plan.cause,
+      budget: plan.budget,
+      estimatedTokens: plan.estimatedTokens,
+      reportedTokens: promptTokens(reply.usage),
+      calibrationSamples: plan.calibration.samples,
+      shape: shapeOf(call.request.measure),
+      expectedFold,
+      account: tokens > 0 ? charge(account, { ...call, tokens, wholeTokens }) : account,
+    };
+    this.#ports.journal.addCall(record);
+    const leftLayout = this.#standing.layout !== plan.layout;
+    this.#standing = leftLayout ? { record, layout: AS_STORED, broken: true } : { ...this.#standing, record };
+    return record;
+  }
+
+  #limits(model: string, budget: Budget, { context }: Settings): FoldLimits {
+    const hard = Math.min(budget.hard, this.#requested?.atMost ?? budget.hard);
+    return {
+      model,
+      budget: { ...budget, hard, target: Math.min(budget.target, hard) },
+      images: { count: context.maxImages, bytes: context.maxImageBytes },
+      calibration: this.#forecaster.calibration(model),
+      predict: (measure) => this.#forecaster.predict(model, measure),
+    };
+  }
+
+  /** Finds the layout in force, and anchors the estimates on the branch's last complete call. */
+  #resume(): void {
+    const { journal } = this.#ports;
+    const branch = this.#branch;
+    this.#standing = resume(branch, journal);
+    const at = branch.messages.findLastIndex(
+      (message) => message.role === "assistant" && message.outcome === "complete",
+    );
+    const reply = branch.messages[at];
+    const record = reply && journal.callAt(branch, at);
+    const sending = record?.layout ? journal.layout(branch, record.layout, this.#standing.layout) : "native";
+    const isKnown = reply?.role === "assistant" && sending && !this.#standing.broken;
+    this.#forecaster.anchor(branch, isKnown ? { at, model: record?.model ?? reply.model, sending } : undefined);
+  }
+}

@@ -1,0 +1,85 @@
+/** The plan journal's records. None holds a word of the session. */
+
+import type { Budget } from "../budget/budget.ts";
+import type { Fold, FoldCause, Section } from "../fold/fold.ts";
+import type { Branch } from "../history/branch.ts";
+import { type Quote, quote, type Source, sourceOf } from "../history/quote.ts";
+import type { Account } from "./account.ts";
+
+/** Our own words, or the `[position, field, start, end]` of a quote. */
+type StoredPiece = string | [number, string, number, number];
+
+/** Rendering it needs no planner, so any later version gives the same bytes. */
+interface StoredSection extends Omit<Section, "rope"> {
+  pieces: StoredPiece[];
+}
+
+interface LayoutRecord {
+  /** The id of the layout that it makes. Being a checksum, it also shows whether the history still gives that text. */
+  id: string;
+  /** The id of the branch's last message at the time. */
+  after: string;
+}
+
+export interface FoldRecord extends LayoutRecord, Omit<Fold, "before" | "after"> {
+  type: "fold";
+  notes: [StoredSection[], StoredSection[]];
+}
+
+export interface AdditionRecord extends LayoutRecord {
+  type: "addition";
+  /** The layout that it adds to. */
+  to: string | null;
+  sections: StoredSection[];
+}
+
+/** A call's manifest. With the layout that it names and the session, it gives the whole request. */
+export interface CallRecord {
+  type: "call";
+  /** The id of the last message before the call, and the time of the reply. Together they name the call. */
+  after: string;
+  replyTime: number;
+  mode: "managed" | "observer";
+  model: string;
+  layout: string | null;
+  /** Set on the call that a fold was made for. */
+  cause?: FoldCause;
+  budget: Budget;
+  estimatedTokens: number;
+  /** Zero if the provider reported none. */
+  reportedTokens: number;
+  calibrationSamples: number;
+  /** A checksum of the request's measure, to notice that the history has changed since. */
+  shape: string;
+  /** What the next fold is expected to come to, without its latest step. */
+  expectedFold: number;
+  account: Account;
+}
+
+export type JournalRecord = FoldRecord | AdditionRecord | CallRecord;
+
+export function storeSections(branch: Branch, sections: readonly Section[]): StoredSection[] {
+  return sections.map(({ rope, ...section }) => {
+    const pieces: StoredPiece[] = [];
+    for (const piece of rope) {
+      const last = pieces.at(-1);
+      if (typeof piece !== "string") {
+        pieces.push([branch.positionOf(piece.source.id) ?? -1, piece.source.field, piece.start, piece.end]);
+      } else if (typeof last === "string") pieces[pieces.length - 1] = last + piece;
+      else pieces.push(piece);
+    }
+    return { ...section, pieces };
+  });
+}
+
+export function loadSections(branch: Branch, sections: readonly StoredSection[]): Section[] {
+  const sources = new Map<string, Source>();
+  const load = (piece: StoredPiece): string | Quote => {
+    if (typeof piece === "string") return piece;
+    const [position, field, start, end] = piece;
+    const source = sources.get(`${position}:${field}`) ?? sourceOf(branch.at(position), field);
+    sources.set(`${position}:${field}`, source);
+    return quote(source, start, end);
+  };
+  return sections.map(({ pieces, ...section }) => ({ ...section, rope: pieces.map(load) }));
+}

@@ -1,0 +1,157 @@
+import { type Quote, textOfRope } from "../history/quote.ts";
+import type { Fragment, KnownFile, Line } from "./known-file.ts";
+import type { Workspace } from "./workspace.ts";
+import { NEVER, noticedAt, type Remark, talkFrom, worthOf } from "./worth.ts";
+
+/** Lines `[from, to)` of a fragment. */
+export interface Excerpt {
+  fragment: Fragment;
+  from: number;
+  to: number;
+}
+
+export interface ChosenText {
+  file: KnownFile;
+  /** The command that printed it, if it is no one file's text. */
+  command?: Quote;
+  excerpts: Excerpt[];
+}
+
+interface Block extends Excerpt {
+  text: ChosenText;
+  worth: number;
+}
+
+interface Choice {
+  talk: Remark[];
+  /** Whether the request already has a line. */
+  isShown(line: Line): boolean;
+  leastWorth: number;
+}
+
+type Count = (text: string) => number;
+
+/**
+ * The least worth that a fold keeps: that of a whole file last read about 17 calls ago. Text is brought back only at
+ * a higher one, so that what a fold has just dropped does not return at once.
+ */
+const LEAST_WORTH = { kept: 0.02, revived: 0.05 };
+
+/** A mention is weaker evidence than a read: it counts as one this many calls earlier, and fades twice as fast. */
+const MENTION_HANDICAP = 8;
+
+/** A block ends at the first blank line after the fewer lines, so that an excerpt tends to hold whole declarations. */
+const BLOCK_LINES = { fewer: 16, most: 40 };
+
+/** Tokens for a file's heading and an excerpt's fence, beside the path. */
+const FRAMING_TOKENS = { file: 12, block: 4 };
+
+/** Talk of a file counts for this many messages. */
+const TALK_MESSAGES = 60;
+
+/** The file text that a fold keeps, within `tokens`. Messages from `shownFrom` on are in the request as they are. */
+export function workingSetOf(workspace: Workspace, shownFrom: number, tokens: number, count: Count): ChosenText[] {
+  const texts = [
+    ...[...workspace.files.values()].map((file) => ({ file, excerpts: [] })),
+    ...[...workspace.printouts.values()].map(({ command, text }) => ({ file: text, command, excerpts: [] })),
+  ];
+  const talk = talkFrom(workspace, Math.max(0, workspace.branch.length - TALK_MESSAGES));
+  const isShown = (line: Line): boolean => line.seenAt >= shownFrom;
+  return fill(blocksWorthKeeping(workspace, texts, { talk, isShown, leastWorth: LEAST_WORTH.kept }), tokens, count);
+}
+
+/**
+ * The folded text of the files that the messages from `freshFrom` on have brought back into use. Adding it costs no
+ * cache, which lets a fold keep only what is in use now.
+ */
+export function revivedText(
+  workspace: Workspace,
+  freshFrom: number,
+  isShown: (line: Line) => boolean,
+  tokens: number,
+  count: Count,
+): ChosenText[] {
+  const talk = talkFrom(workspace, freshFrom);
+  const texts = [...workspace.files.values()]
+    .filter((file) => Math.max(file.usedAt, noticedAt(file, talk)) >= freshFrom)
+    .map((file) => ({ file, excerpts: [] }));
+  return fill(blocksWorthKeeping(workspace, texts, { talk, isShown, leastWorth: LEAST_WORTH.revived }), tokens, count);
+}
+
+function blocksWorthKeeping(
+  { branch }: Workspace,
+  texts: ChosenText[],
+  { talk, isShown, leastWorth }: Choice,
+): Block[] {
+  const now = branch.stepAt(branch.length);
+  const age = (position: number): number => (position < 0 ? NEVER : now - branch.stepAt(position));
+  return texts.flatMap((text) => {
+    const { file, command } = text;
+    const sinceUsed = Math.min(age(file.usedAt), command ? NEVER : 2 * age(noticedAt(file, talk)) + MENTION_HANDICAP);
+    if (worthOf(sinceUsed, age(file.modifiedAt), 0) < leastWorth) return [];
+    return file.fragments.flatMap(blocksOf).flatMap((block) => {
+      const lines = block.fragment.lines.slice(block.from, block.to);
+      let [editedAt, seenAt] = [-1, -1];
+      for (const line of lines) [editedAt, seenAt] = [Math.max(editedAt, line.editedAt), Math.max(seenAt, line.seenAt)];
+      const worth = worthOf(sinceUsed, age(editedAt), age(seenAt));
+      return worth < leastWorth || lines.every((line) => isShown(line) || line.text.trim() === "")
+        ? []
+        : { ...block, text, worth };
+    });
+  });
+}
+
+/** The blocks of most worth that fit, by file. The most recently used file comes last. */
+function fill(blocks: Block[], tokens: number, count: Count): ChosenText[] {
+  const chosen = new Map<ChosenText, Block[]>();
+  let left = tokens;
+  for (const block of blocks.sort((a, b) => b.worth - a.worth)) {
+    const { text, fragment, from, to } = block;
+    const taken = chosen.get(text) ?? [];
+    const heading = taken.length > 0 ? 0 : FRAMING_TOKENS.file + count(headingOf(text));
+    const lines = fragment.lines.slice(from, to).map((line) => line.text);
+    const size = heading + FRAMING_TOKENS.block + count(`${lines.join("\n")}\n`);
+    if (size > left) {
+      // Small blocks of little worth would fill the last of the room with scraps.
+      if (left < tokens / 20) break;
+      continue;
+    }
+    left -= size;
+    taken.push(block);
+    chosen.set(text, taken);
+  }
+  return [...chosen]
+    .map(([text, taken]) => ({ ...text, excerpts: joined(text.file, taken) }))
+    .sort((a, b) => a.file.usedAt - b.file.usedAt);
+}
+
+function headingOf({ file, command }: ChosenText): string {
+  return command ? textOfRope([command]).slice(0, 300) : textOfRope(file.path.spelling);
+}
+
+function blocksOf(fragment: Fragment): Excerpt[] {
+  const blocks: Excerpt[] = [];
+  let from = 0;
+  for (const [index, line] of fragment.lines.entries()) {
+    const length = index + 1 - from;
+    const isBreak = length >= BLOCK_LINES.most || (length >= BLOCK_LINES.fewer && line.text.trim() === "");
+    if (!isBreak && index < fragment.lines.length - 1) continue;
+    blocks.push({ fragment, from, to: index + 1 });
+    from = index + 1;
+  }
+  return blocks;
+}
+
+/** In the file's order, with neighbours joined. Excerpts without line numbers come last. */
+function joined(file: KnownFile, blocks: Block[]): Excerpt[] {
+  const place = ({ fragment }: Block): number => fragment.start ?? Number.MAX_SAFE_INTEGER;
+  const order = ({ fragment }: Block): number => file.fragments.indexOf(fragment);
+  const excerpts: Excerpt[] = [];
+  blocks.sort((a, b) => place(a) - place(b) || order(a) - order(b) || a.from - b.from);
+  for (const { fragment, from, to } of blocks) {
+    const last = excerpts.at(-1);
+    if (last?.fragment === fragment && last.to === from) last.to = to;
+    else excerpts.push({ fragment, from, to });
+  }
+  return excerpts;
+}
