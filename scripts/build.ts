@@ -7,6 +7,8 @@ const parts = [
   ...nodeParts({
     cli: { entry: "apps/cli/src/bin.ts", target: "node12.20", banner: {} },
     commands: { entry: "apps/cli/src/main.ts", splitting: true },
+    extension: { entry: "packages/pi/src/extension/entry.ts", banner: {} },
+    engine: { entry: "packages/pi/src/extension/engine.ts" },
     worker: { entry: "packages/inspector/src/workers/worker.ts" },
   }),
   desktopPart("renderer"),

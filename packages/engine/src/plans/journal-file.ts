@@ -1,0 +1,69 @@
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import type { JournalRecord } from "@plimsoll/core/planner/records";
+
+export const JOURNAL_FORMAT = "plimsoll-plans-v1";
+
+export function journalFolder(agentDir: string): string {
+  return join(agentDir, "plimsoll", "data", "plans");
+}
+
+/** An id comes from a file that anyone may have written, so it is never used as a path as it is. */
+export function journalPath(agentDir: string, sessionId: string): string {
+  const name = sessionId.replace(/[^\w-]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
+  return join(journalFolder(agentDir), `${name.slice(0, 200)}.jsonl`);
+}
+
+/** The records that can be read; none if there is no journal. A line that a crash tore is skipped. */
+export function readJournal(path: string): JournalRecord[] {
+  if (!statSync(path, { throwIfNoEntry: false })) return [];
+  return readFileSync(path, "utf8")
+    .split("\n")
+    .flatMap((line) => {
+      const stored = decode(line);
+      if (stored && "format" in stored && stored.format !== JOURNAL_FORMAT) {
+        throw new Error(`${path} has the format ${stored.format}, which this version of Plimsoll cannot read.`);
+      }
+      return stored && "type" in stored ? stored : [];
+    });
+}
+
+/** Appends to one session's journal. Each write starts a new line, so a torn one never damages the next. */
+export function appendToJournal(path: string, records: readonly JournalRecord[]): void {
+  const isNew = !statSync(path, { throwIfNoEntry: false });
+  if (isNew) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const header = isNew ? JSON.stringify({ format: JOURNAL_FORMAT }) : "";
+  appendFileSync(path, [header, ...records.map(encode)].join("\n"), { mode: 0o600 });
+}
+
+/** Deletes the journals written longest ago, until all fit. Their sessions still open, as if they had been unmanaged. */
+export function pruneJournals(agentDir: string, maxBytes: number, keep: string): void {
+  const folder = journalFolder(agentDir);
+  if (!statSync(folder, { throwIfNoEntry: false })) return;
+  const files = readdirSync(folder).flatMap((name) => {
+    const stats = statSync(join(folder, name), { throwIfNoEntry: false });
+    return stats ? { path: join(folder, name), size: stats.size, time: stats.mtimeMs } : [];
+  });
+  let bytes = 0;
+  for (const { path, size } of files.sort((a, b) => b.time - a.time)) {
+    bytes += size;
+    if (bytes > maxBytes && path !== keep) rmSync(path, { force: true });
+  }
+}
+
+/** A fold lists a range for each of the user's messages, which makes it long and repetitive. */
+function encode(record: JournalRecord): string {
+  if (record.type !== "fold") return JSON.stringify(record);
+  return JSON.stringify({ ...record, notes: deflateRawSync(JSON.stringify(record.notes)).toString("base64") });
+}
+
+function decode(line: string): JournalRecord | { format: string } | undefined {
+  try {
+    const stored = JSON.parse(line);
+    if (stored.type !== "fold") return { ...stored };
+    return { ...stored, notes: JSON.parse(inflateRawSync(Buffer.from(stored.notes, "base64")).toString()) };
+  } catch {
+    return undefined;
+  }
+}

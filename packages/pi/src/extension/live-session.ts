@@ -1,0 +1,140 @@
+import { existsSync } from "node:fs";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Settings } from "@plimsoll/core/config/schema";
+import type { Plan } from "@plimsoll/core/planner/plan";
+import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
+import { ManagedSession, type ManagedSessionOptions } from "@plimsoll/engine/plans/managed-session";
+import { agentDir } from "../locations.ts";
+import { toMessage } from "../session/messages.ts";
+import { readSession } from "../session/read-session.ts";
+import { outgoingMessages, withoutRecallTools } from "./outgoing.ts";
+import { PiAdapter } from "./pi-adapter.ts";
+import type { PiMessage } from "./pi-types.ts";
+import { statusLine } from "./status-line.ts";
+
+const STATUS_KEY = "plimsoll";
+
+/** All that the extension holds for one of Pi's sessions. */
+export class LiveSession {
+  readonly agentDir: string = agentDir();
+  readonly adapter: PiAdapter;
+  readonly settingsFiles: SettingsFiles;
+  /** `/context off`: Pi's own context is sent, and only observed. */
+  paused = false;
+  lastPlan: Plan | undefined;
+  /** The latest fault, and how many calls fell back to Pi's own context. */
+  lastError: string | undefined;
+  fallbacks = 0;
+  #managed: ManagedSession | undefined;
+  #fellBack = false;
+  readonly #told = new Set<string>();
+
+  constructor(context: ExtensionContext) {
+    this.adapter = new PiAdapter(context);
+    this.settingsFiles = new SettingsFiles(this.agentDir, context.cwd);
+  }
+
+  /** Made on first use, so that a disabled extension reads and writes nothing. */
+  get managed(): ManagedSession {
+    const { sessionManager } = this.adapter.context;
+    this.#managed ??= new ManagedSession({
+      adapter: this.adapter,
+      agentDir: this.agentDir,
+      sessionId: sessionManager.getSessionFile() === undefined ? undefined : sessionManager.getSessionId(),
+      origin: () => originOf(sessionManager),
+      settings: () => this.settings(),
+      onFault: (message) => this.fault(message),
+    });
+    return this.#managed;
+  }
+
+  settings(): Settings {
+    const { settings, notices } = this.settingsFiles.current();
+    for (const notice of notices) this.tellOnce(notice);
+    return this.paused ? { ...settings, context: { ...settings.context, mode: "observer" } } : settings;
+  }
+
+  /** Whether the planner, and not Pi, decides what calls contain. */
+  isPlanning(): boolean {
+    const { enabled, context } = this.settings();
+    return enabled && context.mode === "managed" && !this.#fellBack;
+  }
+
+  /** The messages for the next call. On any fault they are Pi's own. */
+  beforeCall(list: PiMessage[]): PiMessage[] {
+    this.lastPlan = undefined;
+    try {
+      if (!this.settings().enabled) return withoutRecallTools(list);
+      const { planner } = this.managed;
+      this.adapter.adoptChanges(list);
+      const plan = planner.plan();
+      const messages =
+        plan.mode === "managed"
+          ? outgoingMessages(this.adapter, planner.branch(), plan.layout, list)
+          : withoutRecallTools(list);
+      [this.lastPlan, this.#fellBack] = [plan, false];
+      if (plan.tooLarge) this.#refuse(plan);
+      return messages;
+    } catch (error) {
+      this.fallbacks++;
+      this.#fellBack = true;
+      this.fault(`Planning failed, so Pi's own context was sent: ${(error as Error).message}`);
+      return list;
+    }
+  }
+
+  afterMessage(message: PiMessage): void {
+    const reply = this.lastPlan && message.role === "assistant" ? toMessage(message, "") : null;
+    const record = reply?.role === "assistant" ? this.managed.record(reply) : undefined;
+    if (record || reply) this.showStatus(record);
+  }
+
+  showStatus(record = this.settings().enabled ? this.managed.planner.lastCall() : undefined): void {
+    this.adapter.context.ui.setStatus(STATUS_KEY, record && statusLine(record));
+  }
+
+  settle(): void {
+    this.#managed?.settle();
+  }
+
+  close(): void {
+    this.#managed?.close();
+  }
+
+  fault(message: string): void {
+    this.lastError = message;
+    this.tellOnce(message);
+  }
+
+  tellOnce(message: string): void {
+    if (this.#told.has(message)) return;
+    this.#told.add(message);
+    this.tell(message, "warning");
+  }
+
+  /** In print mode Pi shows no notices, so they go to stderr. */
+  tell(message: string, level: "info" | "warning" | "error"): void {
+    const { ui, hasUI } = this.adapter.context;
+    if (hasUI) ui.notify(`Plimsoll: ${message}`, level);
+    else console.error(`Plimsoll: ${message}`);
+  }
+
+  /** Some servers cut an oversized prompt without a word, so it is not sent at all. */
+  #refuse({ estimatedTokens, budget, model }: Plan): void {
+    const [size, window] = [estimatedTokens, budget.window].map((tokens) => tokens.toLocaleString("en"));
+    this.tell(
+      `Your message was not sent. With the system prompt it is about ${size} tokens, and ${model.key} takes ${window}. Send a shorter one, put the text in a file, or switch to a larger model.`,
+      "error",
+    );
+    this.adapter.context.abort();
+  }
+}
+
+function originOf(
+  sessions: ExtensionContext["sessionManager"],
+): ReturnType<NonNullable<ManagedSessionOptions["origin"]>> {
+  const path = sessions.getHeader()?.parentSession;
+  if (!path || !existsSync(path)) return undefined;
+  const sessionId = readSession(path, () => {}).header?.id;
+  return sessionId ? { sessionId, hasEntry: (id) => sessions.getEntry(id) !== undefined } : undefined;
+}

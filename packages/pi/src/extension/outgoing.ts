@@ -1,0 +1,98 @@
+import type { Branch } from "@plimsoll/core/history/branch";
+import { type Message, textOf } from "@plimsoll/core/history/message";
+import { mergeSystem } from "@plimsoll/core/history/system-prompt";
+import type { Layout, RequestPart } from "@plimsoll/core/planner/layout";
+import { requestParts } from "@plimsoll/core/planner/request";
+import { isRecallTool } from "@plimsoll/core/recall/tools";
+import { toMessage } from "../session/messages.ts";
+import { align } from "./alignment.ts";
+import type { PiAdapter } from "./pi-adapter.ts";
+import type { PiMessage, PiMessageOf } from "./pi-types.ts";
+
+/** Pi works out the room for the reply from the last usage in the list. After a fold that usage is of a larger request. */
+const NO_USAGE = {
+  ...{ input: 0, output: 0, cacheRead: 0, cacheWrite: 0, totalTokens: 0 },
+  cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, total: 0 },
+};
+
+/**
+ * A planned request as Pi's messages. What the fold does not cover is taken from `list`, the hook's own copy, so that
+ * what other extensions changed or added there is kept.
+ */
+export function outgoingMessages(adapter: PiAdapter, branch: Branch, layout: Layout, list: PiMessage[]): PiMessage[] {
+  const { messages, keptFrom } = adapter.history();
+  const covered = layout.fold ? layout.fold.length + layout.fold.systemLength : 0;
+  const { copies, extras, leading, earlier } = align(messages, covered, keptFrom, list);
+  const outgoing = [
+    ...(layout.fold ? systemOf(list.slice(0, earlier)) : []),
+    ...layout.prefix.flatMap((part) => (part.kind === "system" ? [] : rebuilt(part.message, adapter))),
+    ...leading,
+  ];
+  for (const part of requestParts(branch, layout).slice(layout.prefix.length)) {
+    outgoing.push(...fromCopy(part, copies.get(part.message.id), adapter), ...(extras.get(part.message.id) ?? []));
+  }
+  return layout.fold ? outgoing : withoutRecallTools(outgoing);
+}
+
+export function withoutRecallTools(list: PiMessage[]): PiMessage[] {
+  return list.flatMap((message) => {
+    if (message.role !== "system" || !message.toolsAdded?.some(({ name }) => isRecallTool(name))) return message;
+    const toolsAdded = message.toolsAdded.filter(({ name }) => !isRecallTool(name));
+    const isEmpty = toolsAdded.length === 0 && !message.content && !message.sections && !message.toolsRemoved?.length;
+    return isEmpty ? [] : { ...message, toolsAdded };
+  });
+}
+
+function fromCopy(part: RequestPart, copy: PiMessage | undefined, adapter: PiAdapter): PiMessage[] {
+  if (part.kind === "added") return rebuilt(part.message, adapter);
+  if (part.kind !== "extended" || copy?.role !== "toolResult") return copy ? [copy] : [];
+  return [{ ...copy, content: [...copy.content, ...structuredClone(part.message.content.slice(-1))] }];
+}
+
+/** The prompt and tools in force after some messages, as one message. */
+function systemOf(list: PiMessage[]): PiMessage[] {
+  const patches = list.filter((message) => message.role === "system");
+  if (patches.length <= 1) return patches;
+  const merged = mergeSystem(
+    patches.map((patch) => toMessage(patch, "")).filter((message) => message?.role === "system"),
+  );
+  if (!merged) return [];
+  const declared = new Map(patches.flatMap(({ toolsAdded = [] }) => toolsAdded.map((tool) => [tool.name, tool])));
+  const content = merged.content
+    .map(({ text }) => text)
+    .filter(Boolean)
+    .join("\n\n");
+  const toolsAdded = merged.toolsAdded.flatMap(({ name }) => declared.get(name) ?? []);
+  return [{ role: "system", content, sections: merged.sections, toolsAdded, timestamp: merged.time }];
+}
+
+/**
+ * A message of the fold, or one from before it. Thinking from before a fold is gone, so all that a provider pairs with
+ * it goes too: signatures, and the item id that the Responses API has after the bar in a call's id. It is a copy, as
+ * later extensions may change what we return.
+ */
+function rebuilt(message: Message, adapter: PiAdapter): PiMessage[] {
+  const { time: timestamp } = message;
+  const plainId = (id: string): string => id.split("|")[0] ?? id;
+  if (message.role === "system") return [];
+  if (message.role === "user" || message.role === "note") {
+    return [{ role: "user", content: message.content.map((block) => ({ ...block })), timestamp }];
+  }
+  if (message.role === "toolResult") {
+    const { toolName, isError } = message;
+    const content = message.content.map((block) => ({ ...block }));
+    return [{ role: "toolResult", toolCallId: plainId(message.toolCallId), toolName, isError, content, timestamp }];
+  }
+  const entry = adapter.context.sessionManager.getEntry(message.id);
+  if (entry?.type !== "message" || entry.message.role !== "assistant") return [];
+  const { api, provider, model, stopReason } = entry.message;
+  const content = message.content.flatMap((block): PiMessageOf<"assistant">["content"] => {
+    if (block.type !== "toolCall") return [{ type: "text", text: textOf({ content: [block] }) }];
+    const { thoughtSignature: _, ...call } = structuredClone(block) as PiMessageOf<"assistant">["content"][number] &
+      typeof block;
+    return [{ ...call, id: plainId(block.id) }];
+  });
+  return [
+    { role: "assistant", content, api, provider, model, stopReason, usage: structuredClone(NO_USAGE), timestamp },
+  ];
+}
