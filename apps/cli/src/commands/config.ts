@@ -1,15 +1,10 @@
 import { settingsJsonSchema } from "@plimsoll/core/config/json-schema";
 import type { Scope } from "@plimsoll/core/config/layers";
-import {
-  type ChangedSetting,
-  getSetting,
-  listSettings,
-  setSetting,
-  unsetSetting,
-} from "@plimsoll/engine/config/settings-commands";
+import { getSetting, listSettings, setSetting, unsetSetting } from "@plimsoll/engine/config/settings-commands";
 import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
+import { changeOutcome, settingsTable, shownValue } from "@plimsoll/engine/config/settings-text";
 import { agentDir } from "@plimsoll/pi/locations";
-import { printable, printResult, table } from "../terminal.ts";
+import { printable, printResult } from "../terminal.ts";
 
 interface ConfigOptions {
   project?: boolean;
@@ -25,56 +20,32 @@ function scopeOf({ project }: ConfigOptions): Scope {
   return project ? "project" : "global";
 }
 
-/** As `config set` takes it. */
-function shown(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
-}
-
 function warn(files: SettingsFiles): void {
   for (const notice of files.current().notices) console.error(printable(notice));
 }
 
 export function list({ json }: ConfigOptions): void {
   const files = settingsHere();
-  printResult(listSettings(files), json, ({ settings }) =>
-    table(settings, [
-      { heading: "KEY", cell: ({ key }) => key },
-      { heading: "SOURCE", cell: ({ source }) => source },
-      {
-        heading: "VALUE",
-        cell: (row) =>
-          shown(row.value) +
-          (row.source === "default" || row.default === null ? "" : `  (default ${shown(row.default)})`),
-      },
-    ]),
-  );
+  printResult(listSettings(files), json, ({ settings }) => settingsTable(settings));
   warn(files);
 }
 
 export function get(key: string, { json }: ConfigOptions): void {
   const files = settingsHere();
-  printResult(getSetting(files, key), json, ({ value }) => printable(shown(value)));
+  printResult(getSetting(files, key), json, ({ value }) => printable(shownValue(value)));
   warn(files);
 }
 
 export function set(key: string, value: string, options: ConfigOptions): void {
   const files = settingsHere();
-  printResult(setSetting(files, scopeOf(options), key, value), options.json, outcome);
+  printResult(setSetting(files, scopeOf(options), key, value), options.json, changeOutcome);
   warn(files);
 }
 
 export function unset(key: string, options: ConfigOptions): void {
   const files = settingsHere();
-  printResult(unsetSetting(files, scopeOf(options), key), options.json, outcome);
+  printResult(unsetSetting(files, scopeOf(options), key), options.json, changeOutcome);
   warn(files);
-}
-
-function outcome({ key, value, source, file, changed, carriedFrom }: ChangedSetting): string {
-  const lines = [
-    changed ? `Saved ${file}${carriedFrom ? `, carrying over ${carriedFrom}` : ""}.` : "There was nothing to change.",
-    value === null ? `${key} is not set.` : `In this folder, ${key} is ${shown(value)} (${source}).`,
-  ];
-  return lines.map(printable).join("\n");
 }
 
 export function path(options: ConfigOptions): void {

@@ -35,10 +35,15 @@ const MAX_MARGIN = 8192;
 /** In a small window a fold takes about half of the target, so that there is room to work before the next one. */
 const SHARE_OF_TARGET = { workingSet: 0.3, tail: 0.04, conclusions: 0.03, ledger: 0.08, summaries: 0.12 };
 
+/** The keys of the overrides that apply to a model, the weakest first. */
+export function overridePatterns({ key }: Model): [string, string, string] {
+  return ["*", `${key.slice(0, key.indexOf("/"))}/*`, key];
+}
+
 export function budgetFor(model: Model, settings: Settings): Budget {
   const { overrides } = settings.modelAwareness;
-  const provider = model.key.slice(0, model.key.indexOf("/"));
-  const limits = { ...settings.context, ...overrides["*"], ...overrides[`${provider}/*`], ...overrides[model.key] };
+  const [any, provider, exact] = overridePatterns(model);
+  const limits = { ...settings.context, ...overrides[any], ...overrides[provider], ...overrides[exact] };
   const window = limits.contextWindow ?? model.contextWindow;
   const part = (share: number): number => Math.floor(window * share);
 

@@ -2,6 +2,7 @@
 
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { ARTIFACT_TOOL, RECALL_TOOL } from "@plimsoll/core/recall/tools";
+import { contextCommand } from "./commands/context-command.ts";
 import { beforeCompaction } from "./compaction.ts";
 import { LiveSession } from "./live-session.ts";
 
@@ -50,6 +51,8 @@ export function activate(pi: ExtensionAPI): void {
     "session_shutdown",
     guarded((session) => session.close()),
   );
+
+  pi.registerCommand("context", contextCommand(pi, sessionOf));
 
   for (const tool of [RECALL_TOOL, ARTIFACT_TOOL]) {
     pi.registerTool({
