@@ -1,0 +1,31 @@
+import * as z from "zod";
+
+const count = z.int().min(0);
+
+const storedNode = z.object({
+  id: z.string().min(1),
+  kind: z.enum(["segment", "aggregate", "update"]),
+  children: z.array(z.string()),
+  sources: z.object({ firstId: z.string(), lastId: z.string(), count }).nullable(),
+  /** The root has none: its text is the entry's summary. */
+  text: z.string().optional(),
+});
+
+/** What one of our compactions keeps in its entry, under `details.plimsoll`. Earlier nodes stay in earlier entries. */
+export const storedRunSchema = z.object({
+  version: z.literal(1),
+  /** `plain` is the summary made without a model. */
+  method: z.enum(["model", "plain"]),
+  reason: z.enum(["manual", "overflow", "idle"]),
+  /** `provider/id` of the summariser, if it was called. */
+  model: z.string().optional(),
+  calls: count,
+  /** Why the model's summary was not used. */
+  failure: z.string().optional(),
+  /** How many values lost their quoting because they are not in the source. */
+  unquoted: count,
+  /** This run's nodes, children first. The last is the root. */
+  nodes: z.array(storedNode).min(1),
+});
+
+export type StoredRun = z.output<typeof storedRunSchema>;
