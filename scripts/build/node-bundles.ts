@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { BuildOptions, Plugin } from "esbuild";
 import { fromRoot } from "../bootstrap/project.js";
@@ -15,7 +16,8 @@ export function nodeParts(bundles: Record<string, NodeBundle>): Part[] {
   return Object.entries(bundles).map(([name, { entry, external = [], ...overrides }]) => ({
     name,
     inputs: ["packages", "apps/cli"],
-    async build(): Promise<string[]> {
+    async build(fingerprint): Promise<string[]> {
+      const { version } = JSON.parse(readFileSync(fromRoot("package.json"), "utf8"));
       const esbuild = await import("esbuild");
       const { metafile } = await esbuild.build({
         absWorkingDir: fromRoot(),
@@ -30,8 +32,12 @@ export function nodeParts(bundles: Record<string, NodeBundle>): Part[] {
         // Some libraries' CommonJS builds hide their own imports from bundlers.
         mainFields: ["module", "main"],
         banner: { js: REQUIRE },
-        // write-file-atomic names its temporary files after this, which an ES module lacks.
-        define: { __filename: "import.meta.filename" },
+        define: {
+          // write-file-atomic names its temporary files after this, which an ES module lacks.
+          __filename: "import.meta.filename",
+          // These parts share their inputs, so the extension's entry and its engine agree if they were built together.
+          PLIMSOLL_BUILD: JSON.stringify(`plimsoll-build:${version}+${fingerprint.slice(0, 8)}`),
+        },
         external: ["better-sqlite3", ...external],
         plugins: [keepBundlesApart(bundles)],
         metafile: true,

@@ -8,8 +8,8 @@ export interface Part {
   name: string;
   /** Files and folders, from the project's root, that hold everything it is built from. */
   inputs: string[];
-  /** Returns the absolute paths of the files that it wrote. */
-  build(): Promise<string[]>;
+  /** Takes the fingerprint of its inputs, and returns the absolute paths of the files that it wrote. */
+  build(fingerprint: string): Promise<string[]>;
 }
 
 interface Stamp {
@@ -32,7 +32,7 @@ export async function buildIfChanged(part: Part): Promise<void> {
   const fingerprint = fingerprintOf([...INPUTS_OF_EVERY_PART, ...part.inputs]);
   if (previous?.fingerprint === fingerprint && previous.outputs.every((file) => existsSync(fromRoot(file)))) return;
 
-  const outputs = (await part.build()).map((file) => relative(fromRoot(), file));
+  const outputs = (await part.build(fingerprint)).map((file) => relative(fromRoot(), file));
   for (const file of previous?.outputs ?? []) {
     if (!outputs.includes(file)) rmSync(fromRoot(file), { force: true });
   }

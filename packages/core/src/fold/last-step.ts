@@ -11,7 +11,7 @@ export interface ImageRoom {
   bytes: number;
 }
 
-interface Passage {
+export interface Passage {
   at: number;
   heading: Rope;
   source: Source;
@@ -67,7 +67,7 @@ function sum(numbers: number[]): number {
 }
 
 /** The largest size such that all passages, cut to it, fit. */
-function fairShare(passages: Passage[], tokens: number): number {
+export function fairShare(passages: Passage[], tokens: number): number {
   const sizes = passages.map((passage) => passage.tokens).sort((a, b) => a - b);
   let left = Math.max(0, tokens);
   for (const [index, size] of sizes.entries()) {
@@ -78,7 +78,7 @@ function fairShare(passages: Passage[], tokens: number): number {
   return Number.POSITIVE_INFINITY;
 }
 
-function passagesOf(branch: Branch, at: number, count: CountTokens): Passage[] {
+export function passagesOf(branch: Branch, at: number, count: CountTokens): Passage[] {
   const message = branch.at(at);
   const passage = (heading: Rope, field = ""): Passage => {
     const source = sourceOf(message, field);

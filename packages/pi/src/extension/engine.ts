@@ -6,11 +6,17 @@ import { contextCommand } from "./commands/context-command.ts";
 import { beforeCompaction } from "./compaction.ts";
 import { LiveSession } from "./live-session.ts";
 
-/** Pi calls the extension's factory again for each session, so this runs once for each. */
-export function activate(pi: ExtensionAPI): void {
+export { BUILD } from "./version/build.ts";
+
+/**
+ * Pi calls the extension's factory again for each session, so this runs once for each. `incompatibility` says why this
+ * engine does not fit the entry that loaded it.
+ */
+export function activate(pi: ExtensionAPI, incompatibility: string | undefined): void {
   let live: LiveSession | undefined;
   const sessionOf = (context: ExtensionContext): LiveSession => {
     live ??= new LiveSession(context);
+    live.lastError ??= incompatibility;
     live.adapter.context = context;
     return live;
   };

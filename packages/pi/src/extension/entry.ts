@@ -1,10 +1,13 @@
 /** The root of `dist/extension.js`. Pi exits if an extension throws while loading, so all else loads inside a `try`. */
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { guardVersion } from "./version/guard.ts";
 
 export default async function plimsoll(pi: ExtensionAPI): Promise<void> {
   try {
-    (await import("./engine.ts")).activate(pi);
+    const engine = await import("./engine.ts");
+    const incompatibility = guardVersion(pi, engine);
+    engine.activate(pi, incompatibility);
   } catch (error) {
     const message = `Plimsoll could not load, so Pi runs without it: ${(error as Error).message.split("\n")[0]}`;
     pi.on("session_start", (_event, { ui, hasUI }) => (hasUI ? ui.notify(message, "error") : console.error(message)));
