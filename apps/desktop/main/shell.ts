@@ -1,6 +1,6 @@
 import type { Inspector } from "@plimsoll/inspector/inspector";
 import type { OpenDialogOptions } from "electron";
-import { z } from "zod";
+import * as z from "zod";
 import { OPEN_DROPPED } from "../preload/channel.ts";
 import { APP_URL, isAppAddress, SCHEME } from "./addresses.ts";
 import type { ElectronParts, ShellWindow } from "./electron-parts.ts";

@@ -43,7 +43,10 @@ export const BudgetBar = memo(function BudgetBar({ context: { call, model }, cho
             `${formatTokens(call.tokens)} of an unknown window`
           ) : (
             <>
-              <strong>{formatShare(call.tokens, model.contextWindow)}</strong> of {formatTokens(model.contextWindow)}
+              <strong>{formatShare(call.tokens, model.contextWindow)}</strong>{" "}
+              <span title="A session does not record its model's window. This is the one that Pi lists now, and it may have been smaller then.">
+                of today’s {formatTokens(model.contextWindow)} window
+              </span>
               <span className="faint">
                 {" "}
                 · {formatTokens(free)} free · {formatTokens(reserve)} reserve

@@ -5,7 +5,7 @@ import { type ReactNode, useDeferredValue, useMemo } from "react";
 import { Button } from "../components/button.tsx";
 import { SegmentedControl } from "../components/segmented-control.tsx";
 import { Select } from "../components/select.tsx";
-import { EmptyState, Loaded, Notice } from "../components/states.tsx";
+import { EmptyState, Loaded, LoadingState, Notice } from "../components/states.tsx";
 import { formatCount } from "../format/numbers.ts";
 import type { SessionRoute } from "../routing/route.ts";
 import { choose } from "../routing/router.ts";
@@ -42,6 +42,7 @@ function CallContext({ latest, route }: { latest: ContextView; route: SessionRou
   const items = useMemo(() => listItems(context, { show, sort, kind, only }), [context, show, sort, kind, only]);
   const addedKeys = useMemo(() => new Set(context.change?.addedKeys), [context]);
   const chosen = useMemo(() => findItem(context, route.item), [context, route.item]);
+  const awaitsLeftOut = (show === "leftOut" || only) && context.leftOut.length < context.leftOutCount;
   return (
     <div className="context-tab" data-call={context.call.number}>
       <BudgetBar context={context} chosenKind={kind} />
@@ -57,6 +58,8 @@ function CallContext({ latest, route }: { latest: ContextView; route: SessionRou
               chosenKey={route.item}
               addedKeys={addedKeys}
             />
+          ) : awaitsLeftOut ? (
+            <LoadingState />
           ) : (
             <EmptyState
               title={kind || only || show === "sent" ? "No such items in this call" : "Nothing was left out"}
@@ -89,7 +92,7 @@ function ListControls({ context, listing }: { context: ContextView; listing: Lis
   const filter = listing.only ? "One finding’s items" : listing.kind && `${KIND_LABELS[listing.kind]} only`;
   const sets = [
     { value: "sent", label: `Sent ${formatCount(context.items.length)}` },
-    { value: "leftOut", label: `Left out ${formatCount(context.leftOut.length)}` },
+    { value: "leftOut", label: `Left out ${formatCount(context.leftOutCount)}` },
   ];
   return (
     <>

@@ -2,7 +2,7 @@ import type { ProblemView } from "@plimsoll/inspector/api/library-views";
 import type { BranchView, SessionView } from "@plimsoll/inspector/api/session-views";
 import { TriangleAlert } from "lucide-react";
 import { Popover } from "radix-ui";
-import { type ReactNode, useMemo } from "react";
+import type { ReactNode } from "react";
 import { Badge } from "../components/badge.tsx";
 import { CopyButton } from "../components/copy-button.tsx";
 import { Select } from "../components/select.tsx";
@@ -20,7 +20,7 @@ interface HeaderProps {
 }
 
 export function SessionDetails({ session, route }: HeaderProps): ReactNode {
-  const models = useMemo(() => [...new Set(session.calls.map(({ model }) => model))], [session.calls]);
+  const models = Object.keys(session.models);
   const branched = session.branches.length > 1;
   return (
     <>

@@ -30,7 +30,7 @@ export function SessionScreen({ route }: { route: SessionRoute }): ReactNode {
 
 function OpenSession({ session, route }: { session: SessionView; route: SessionRoute }): ReactNode {
   const call = session.calls.find(({ number }) => number === route.call) ?? session.calls.at(-1) ?? null;
-  const context = useCallContext(session.key, call?.number);
+  const context = useCallContext(route, call?.number);
   const tab = SESSION_TABS.find(({ id }) => id === route.tab) ?? SESSION_TABS[0];
   const answer = call ? context.data?.headline : "No model has been called on this branch.";
   return (

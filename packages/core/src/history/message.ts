@@ -38,6 +38,8 @@ export interface Usage {
   cacheWrite: number;
   /** The part of `output` that was thinking, where the provider says. */
   reasoning?: number;
+  /** Uncached prompt tokens that only the call's total shows, in a record whose `input` was blanked. */
+  unlisted?: number;
   cost: { input: number; output: number; cacheRead: number; cacheWrite: number; total: number };
 }
 
@@ -102,6 +104,11 @@ export type Message = SystemMessage | UserMessage | AssistantMessage | ToolResul
 
 export function promptTokens(usage: Usage): number {
   return usage.input + usage.cacheRead + usage.cacheWrite;
+}
+
+/** For sums and the cache's share of them, which a blanked `input` would otherwise put at 100%. */
+export function billedPromptTokens(usage: Usage): number {
+  return promptTokens(usage) + (usage.unlisted ?? 0);
 }
 
 /** The text blocks of a message, joined. */

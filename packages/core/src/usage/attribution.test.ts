@@ -65,7 +65,7 @@ it("attributes a branch of 100,000 calls", () => {
   expect(piecesOf(attribution)).toHaveLength(100_002);
 }, 60_000);
 
-it("adds up exactly, by piece and by kind, whatever the provider reports", () => {
+it("adds up exactly, by piece and by kind, whatever the provider reports", async () => {
   const kind = fc.constantFrom("user", "assistant", "thinking", "toolResult", "other");
   const anyPiece = fc.record({ counts: fc.dictionary(kind, fc.nat(400)), outputTokens: fc.nat(900) });
   const anyCall = fc.record({
@@ -98,10 +98,10 @@ it("adds up exactly, by piece and by kind, whatever the provider reports", () =>
       expect(totalOf(byKind)).toBe(tokens);
     }
   });
-  fc.assert(property, { seed: 2, numRuns: 400 });
+  await fc.assert(property, { seed: 2, numRuns: 400 });
 });
 
-it("apportions exactly, each part within one of its share", () => {
+it("apportions exactly, each part within one of its share", async () => {
   const property = fc.property(
     fc.nat(1e7),
     fc.array(fc.integer({ min: 1, max: 1e5 }), { minLength: 1 }),
@@ -113,5 +113,5 @@ it("apportions exactly, each part within one of its share", () => {
       expect(apportion(sum(shares), shares)).toEqual(shares);
     },
   );
-  fc.assert(property, { seed: 2 });
+  await fc.assert(property, { seed: 2 });
 });

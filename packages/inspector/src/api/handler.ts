@@ -4,7 +4,7 @@ import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { getMimeType } from "hono/utils/mime";
-import { z } from "zod";
+import * as z from "zod";
 import type { SessionQueryName } from "../workers/session-queries.ts";
 import { inputs } from "./inputs.ts";
 import type { QueryInput, QueryName, QueryOutput } from "./queries.ts";

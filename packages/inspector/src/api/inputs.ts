@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { QueryInput, QueryName } from "./queries.ts";
 
 const none = z.strictObject({});
@@ -22,7 +22,7 @@ export const inputs: { [Name in QueryName]: z.ZodType<QueryInput<Name>> } = {
   settings: z.object({ projectKey: key.optional() }),
   changeSetting: z.object({ projectKey: key.optional(), change }),
   session: branch,
-  context: z.object({ key, call }),
+  context: z.object({ key, call, withLeftOut: z.boolean().optional() }),
   item: z.object({ key, call, itemKey: z.string() }),
   cost: branch,
   transcript: branch,

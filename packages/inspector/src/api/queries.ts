@@ -30,7 +30,8 @@ export interface Queries {
   /** `refusal` says why nothing was saved. */
   changeSetting: { input: { projectKey?: string; change: Change }; output: { refusal: string | null } };
   session: { input: BranchInput; output: SessionView };
-  context: { input: { key: string; call: number }; output: ContextView };
+  /** What was left out can be most of the answer, so it is listed only `withLeftOut`. */
+  context: { input: { key: string; call: number; withLeftOut?: boolean }; output: ContextView };
   item: { input: { key: string; call: number; itemKey: string }; output: ItemPart[] };
   cost: { input: BranchInput; output: CostView };
   transcript: { input: BranchInput; output: TranscriptView };

@@ -41,7 +41,7 @@ export interface CallPoint {
 }
 
 export interface ModelView {
-  /** Null for a model that is in no catalogue. */
+  /** From today's catalogue, since a session does not record it. Null for a model that is in none. */
   contextWindow: number | null;
   /** The tokens that the runtime keeps free for the reply. */
   reserve: number;
@@ -65,6 +65,7 @@ export interface SessionView {
   /** The branch that `calls` follows. */
   leafId: string | null;
   calls: CallPoint[];
+  /** The models that were called on the branch, in order of first use. */
   models: Record<string, ModelView>;
 }
 
@@ -93,6 +94,8 @@ export interface ContextView {
   items: ContextItem[];
   /** The branch's earlier messages that the request did not hold, with their size when last sent; the latest 2,000. */
   leftOut: ContextItem[];
+  /** How many those are, even in an answer that was asked not to list them. */
+  leftOutCount: number;
   /** Against the previous call on the branch; null on the first. */
   change: { previousCall: number; tokens: number; addedKeys: string[]; removed: ContextItem[] } | null;
   /** Cautions about this call, such as damage before it that makes Pi lose history on resume. */

@@ -1,5 +1,6 @@
 import type { TokensByKind } from "@plimsoll/core/history/content-kind";
 import type { Catalogue } from "@plimsoll/pi/catalogue/catalogue";
+import { NO_MODEL } from "@plimsoll/pi/session/messages";
 import type { CallMark, CallPoint, ModelView } from "../api/session-views.ts";
 import type { AnalysedCall } from "./call-analysis.ts";
 
@@ -34,11 +35,19 @@ export function modelViewOf(catalogue: Catalogue, model: string): ModelView {
   return { contextWindow: catalogue.find(model)?.contextWindow || null, reserve: PI_RESERVE };
 }
 
-function marksOf({ compacted, previous, model, record, miss }: AnalysedCall): CallMark[] {
+function marksOf(call: AnalysedCall): CallMark[] {
+  const { compacted, record, miss } = call;
   const marks: CallMark[] = [];
   if (compacted) marks.push("compaction");
-  if (previous && previous.model !== model) marks.push("switch");
+  if (switchesModel(call)) marks.push("switch");
   if (record.outcome === "error") marks.push("error");
   if (miss) marks.push("cacheMiss");
   return marks;
+}
+
+function switchesModel({ model, previous }: AnalysedCall): boolean {
+  if (model === NO_MODEL) return false;
+  let before = previous;
+  while (before?.model === NO_MODEL) before = before.previous;
+  return before !== undefined && before.model !== model;
 }

@@ -1,12 +1,15 @@
 import type { ContentKind } from "@plimsoll/core/history/content-kind";
+import { billedPromptTokens } from "@plimsoll/core/history/message";
 import { piecesOf } from "@plimsoll/core/usage/attribution";
 import { counted, percent, whole } from "@plimsoll/core/usage/figures";
 import type { SizedPiece } from "@plimsoll/core/usage/piece";
 import { largestKind, totalOf } from "@plimsoll/core/usage/tokens-by-kind";
+import type { Problem } from "@plimsoll/pi/session/problems";
 import type { CallPoint, ContextItem, ContextView, ModelView } from "../api/session-views.ts";
 import type { AnalysedCall, Removal } from "./call-analysis.ts";
 import { callPointOf, modelViewOf, presentKinds } from "./call-point.ts";
-import { fileName, type RepeatedFile, repeatedFiles } from "./repeated-reads.ts";
+import { damageNotice } from "./damage-notice.ts";
+import { fileName, type RepeatedFile, repeatedFiles, timesHeld } from "./repeated-reads.ts";
 import { hasFailed, isSystemPart, type RequestPiece } from "./request-pieces.ts";
 import type { SessionAnalysis } from "./session-analysis.ts";
 
@@ -40,9 +43,10 @@ export function contextView(analysis: SessionAnalysis, number: number): ContextV
   return {
     call: point,
     model,
-    headline: headlineOf(point, model, repeatedFiles(analysis.session, pieces)),
+    headline: headlineOf(point, model, attribution.unexplained, repeatedFiles(analysis.session, pieces)),
     items,
     leftOut,
+    leftOutCount: leftOut.length,
     change: previous
       ? {
           previousCall: previous.number,
@@ -51,7 +55,7 @@ export function contextView(analysis: SessionAnalysis, number: number): ContextV
           removed: removal?.call === number ? removedItems(removal) : [],
         }
       : null,
-    notices: noticesOf(call, unlisted),
+    notices: noticesOf(call, analysis.session.read.problems, unlisted),
   };
 }
 
@@ -121,32 +125,46 @@ function leftOutItems(latest: Removal | undefined, seen: Set<string>): { leftOut
   return { leftOut: leftOut.slice(-MAX_LEFT_OUT), unlisted: unlisted + Math.max(0, leftOut.length - MAX_LEFT_OUT) };
 }
 
-function headlineOf({ tokens, basis, byKind }: CallPoint, { contextWindow }: ModelView, files: RepeatedFile[]): string {
+function headlineOf(
+  { tokens, basis, byKind }: CallPoint,
+  { contextWindow }: ModelView,
+  unexplained: number,
+  files: RepeatedFile[],
+): string {
   const size = `${basis === "estimated" ? "an estimated " : ""}${counted(tokens, "token")}`;
   const fill = contextWindow
     ? `Context was ${percent(tokens, contextWindow)} full, at ${size}.`
     : `Context held ${size}.`;
-  const kind = largestKind(byKind);
+  const recorded = { ...byKind, other: (byKind.other ?? 0) - unexplained };
+  const kind = largestKind(recorded);
+  const largest =
+    unexplained > (recorded[kind] ?? 0)
+      ? `What the file does not record is ${percent(unexplained, tokens)}`
+      : `${KIND_SUBJECTS[kind]} ${percent(recorded[kind] ?? 0, tokens)}`;
   const [worst] = files;
-  const times = worst?.copies === 2 ? "twice" : `${worst?.copies} times`;
-  const repeat = worst && worst.repeatedTokens >= tokens / 100 ? `; ${fileName(worst.path)} is there ${times}` : "";
-  return `${fill} ${KIND_SUBJECTS[kind]} ${percent(byKind[kind] ?? 0, tokens)} of it${repeat}.`;
+  const repeat =
+    worst && worst.repeatedTokens >= tokens / 100 ? `; ${fileName(worst.path)} is there ${timesHeld(worst)}` : "";
+  return `${fill} ${largest} of it${repeat}.`;
 }
 
-function noticesOf({ attribution, brokenAtLine }: AnalysedCall, unlisted: number): string[] {
+function noticesOf(
+  { attribution, usage, brokenAtLine }: AnalysedCall,
+  problems: readonly Problem[],
+  unlisted: number,
+): string[] {
   const notices: string[] = [];
-  if (brokenAtLine !== undefined) {
+  if (brokenAtLine !== undefined) notices.push(damageNotice(problems, brokenAtLine));
+  if (usage.unlisted) {
     notices.push(
-      `The file is damaged at or before line ${brokenAtLine}. On resume, Pi would lose the history before it.`,
+      `The file gives this call's uncached input as 0, but its total implies a prompt of ${whole(billedPromptTokens(usage))} tokens.`,
     );
   }
-  if (attribution.provisional)
-    notices.push("The provider reported no usage for this call, so its sizes are estimated.");
-  if (attribution.unexplained > attribution.tokens / 20) {
+  if (attribution.provisional) notices.push("No prompt size was reported for this call, so its sizes are estimated.");
+  else if (attribution.unexplained > attribution.tokens / 20) {
     notices.push(`The provider billed ${whole(attribution.unexplained)} tokens that the file does not account for.`);
   }
   const { thinking: _, ...short } = attribution.shortfall?.byKind ?? {};
-  if (totalOf(short) > attribution.tokens / 20) {
+  if (!attribution.provisional && !usage.unlisted && totalOf(short) > attribution.tokens / 20) {
     notices.push(
       `The provider billed about ${whole(totalOf(short))} tokens fewer than these messages took before. An extension may have trimmed the request, so sizes are scaled down.`,
     );

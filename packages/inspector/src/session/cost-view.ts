@@ -1,4 +1,4 @@
-import { promptTokens } from "@plimsoll/core/history/message";
+import { billedPromptTokens } from "@plimsoll/core/history/message";
 import { sum } from "@plimsoll/core/usage/apportion";
 import { counted, dollars, percent } from "@plimsoll/core/usage/figures";
 import type { CacheMissView, CostView } from "../api/session-views.ts";
@@ -15,7 +15,7 @@ export function costView(analysis: SessionAnalysis, leafId?: string): CostView {
   const figures = {
     total: costOf(branch),
     parts: partsOf(calls, costOf(branch.filter(({ callNumber }) => callNumber === null))),
-    promptTokens: sum(calls.map(({ usage }) => promptTokens(usage))),
+    promptTokens: sum(calls.map(({ usage }) => billedPromptTokens(usage))),
     cacheReadTokens: sum(calls.map(({ usage }) => usage.cacheRead)),
     misses: calls.flatMap(missOf),
   };
@@ -26,10 +26,13 @@ export function costView(analysis: SessionAnalysis, leafId?: string): CostView {
 /** A provider's own total outranks the parts, which Pi prices from its catalogue. */
 function partsOf(calls: readonly AnalysedCall[], other: number): CostView["parts"] {
   const parts = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, other };
-  for (const { cost } of calls.map(({ usage }) => usage)) {
+  for (const { cost, unlisted } of calls.map(({ usage }) => usage)) {
     const priced = sum(CALL_PARTS.map((part) => cost[part]));
-    if (priced === 0) parts.other += cost.total;
-    else for (const part of CALL_PARTS) parts[part] += (cost[part] * cost.total) / priced;
+    // Where the input was blanked, its price is what the total leaves.
+    const blanked = unlisted ? Math.max(0, cost.total - priced) : 0;
+    parts.input += blanked;
+    if (priced === 0) parts.other += cost.total - blanked;
+    else for (const part of CALL_PARTS) parts[part] += (cost[part] * (cost.total - blanked)) / priced;
   }
   return parts;
 }

@@ -5,11 +5,12 @@ import { piecesOf } from "@plimsoll/core/usage/attribution";
 import type { CacheMiss, CacheMissCause } from "@plimsoll/core/usage/cache-miss";
 import { counted, dollars, percent, whole } from "@plimsoll/core/usage/figures";
 import { totalOf } from "@plimsoll/core/usage/tokens-by-kind";
+import { oneLine } from "@plimsoll/pi/session/one-line";
 import type { FindingView } from "../api/session-views.ts";
 import type { AnalysedCall } from "./call-analysis.ts";
 import type { OpenSession } from "./open-session.ts";
 import type { EntryRecord } from "./open-session-records.ts";
-import { fileName, repeatedFiles } from "./repeated-reads.ts";
+import { fileName, repeatedFiles, timesHeld } from "./repeated-reads.ts";
 import { hasFailed } from "./request-pieces.ts";
 
 interface Branch {
@@ -125,12 +126,14 @@ function repeatFindings(session: OpenSession, runs: readonly Run[]): Finding[] {
     .filter(({ repeatedTokens }) => repeatedTokens >= REPEATED_TOKENS)
     .sort((a, b) => b.repeatedTokens - a.repeatedTokens);
   const worstOfEach = [...Map.groupBy(repeats, ({ path }) => path).values()].flatMap((group) => group.slice(0, 1));
-  return worstOfEach.slice(0, MOST_OF_A_KIND).map(({ run, path, copies, entryIds, repeatedTokens }) => {
+  return worstOfEach.slice(0, MOST_OF_A_KIND).map((file) => {
+    const { run, path, copies, entryIds, repeatedTokens } = file;
+    const overlap = copies < entryIds.length ? `, of which up to ${copies} cover the same lines` : "";
     const holding = callsHolding(run, session.tree.get(entryIds.at(-1) ?? ""));
     const call = holding[0] ?? run.last;
     return {
-      title: `${fileName(path)} was held ${copies === 2 ? "twice" : `${copies} times`}`,
-      detail: `By call ${call.number} the context held ${entryIds.length} reads of it. About ${whole(repeatedTokens)} tokens, ${percent(repeatedTokens, call.attribution.tokens)} of that request, were lines that another read covered too.`,
+      title: `${fileName(path)} was held ${timesHeld(file)}`,
+      detail: `By call ${call.number} the context held ${entryIds.length} reads of it${overlap}. About ${whole(repeatedTokens)} tokens, ${percent(repeatedTokens, call.attribution.tokens)} of that request, were repeats.`,
       call: call.number,
       entryIds,
       cost: repeatedTokens * priceOfHolding(holding),
@@ -153,7 +156,7 @@ function largeResultFindings(runs: readonly Run[]): Finding[] {
       const calls = [first, ...later].flatMap(({ run, entry }) => callsHolding(run, entry));
       const cost = first.tokens * priceOfHolding(calls);
       const { toolResult, label, id } = first.entry;
-      const subject = toolResult?.path ? `${toolResult.name} ${fileName(toolResult.path)}` : label;
+      const subject = toolResult?.path ? `${toolResult.name} ${fileName(toolResult.path)}` : oneLine(label);
       return {
         title: `One result took ${whole(first.tokens)} tokens: ${subject}`,
         detail: `It was sent with ${counted(calls.length, "call")}${priced(cost)}.`,

@@ -1,13 +1,13 @@
-import type { Block, Message, SystemMessage } from "@plimsoll/core/history/message";
+import type { Block, Message } from "@plimsoll/core/history/message";
 import { piecesOf } from "@plimsoll/core/usage/attribution";
 import type { ItemPart } from "../api/session-views.ts";
+import type { ContentPart } from "../api/transcript-views.ts";
+import { systemParts } from "../transcript/entry-parts.ts";
+import { dataPart, excerptOf, imagePart } from "../transcript/excerpt.ts";
 import type { AnalysedCall } from "./call-analysis.ts";
 import { UNEXPLAINED_KEY } from "./context-view.ts";
 import type { RequestPiece } from "./request-pieces.ts";
 import type { SessionAnalysis } from "./session-analysis.ts";
-
-/** More than this in one text makes a page slow. */
-const MAX_CHARACTERS = 200_000;
 
 const UNRECORDED =
   "Pi did not record the system prompt and tool definitions of this session. Their size is what the provider reported for the first call, less that call's messages.";
@@ -33,10 +33,10 @@ function findPiece({ attribution, removal: latest }: AnalysedCall, key: string):
 }
 
 function partsOf(message: Message, model: string): ItemPart[] {
+  if (message.role === "system") return systemParts(message).map(itemPart);
   const blocks: readonly Block[] = message.content;
   const isForeign = message.role === "assistant" && message.model !== model;
   const parts = blocks.flatMap((block) => (isForeign && block.type === "thinking" ? [] : blockParts(block)));
-  if (message.role === "system") return [...parts, ...systemParts(message)];
   if (message.role === "assistant" && message.errorMessage) parts.push(textPart("Error", message.errorMessage));
   return parts;
 }
@@ -48,30 +48,20 @@ function blockParts(block: Block): ItemPart[] {
     case "thinking":
       return [textPart("Thinking", block.thinking || "(encrypted by the provider)")];
     case "image":
-      return /^image\/(png|jpeg|gif|webp)$/.test(block.mimeType)
-        ? [{ type: "image", dataUrl: `data:${block.mimeType};base64,${block.data}` }]
-        : [textPart("Image", `An image of type ${block.mimeType}, which is not shown.`)];
+      return [itemPart(imagePart(block))];
     case "toolCall": {
       const values = Object.entries(block.arguments);
       if (values.length === 0) return [textPart(block.name, "(no arguments)")];
-      return values.map(([name, value]) => textPart(`${block.name} · ${name}`, readable(value)));
+      return values.map(([name, value]) => itemPart(dataPart(`${block.name} · ${name}`, value)));
     }
   }
 }
 
-function systemParts({ sections, toolsAdded, toolsRemoved }: SystemMessage): ItemPart[] {
-  return [
-    ...Object.entries(sections).map(([name, text]) => textPart(name, text ?? "(removed)")),
-    ...toolsAdded.map((tool) => textPart(`Tool: ${tool.name}`, `${tool.description}\n\n${readable(tool.parameters)}`)),
-    ...toolsRemoved.map((name) => textPart(`Tool: ${name}`, "(removed)")),
-  ];
-}
-
-function readable(value: unknown): string {
-  return typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "");
+function itemPart(part: ContentPart): ItemPart {
+  if (part.type === "image") return part;
+  return { ...part, type: "text", heading: part.type === "data" ? part.heading : null };
 }
 
 function textPart(heading: string | null, text: string): ItemPart {
-  const shown = text.slice(0, MAX_CHARACTERS).toWellFormed();
-  return { type: "text", heading, text: shown, omittedCharacters: text.length - shown.length };
+  return { type: "text", heading, ...excerptOf(text) };
 }

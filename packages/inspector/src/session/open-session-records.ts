@@ -9,7 +9,7 @@ import { oneLine } from "@plimsoll/pi/session/one-line";
 import { type Outline, outlineOf } from "@plimsoll/pi/session/outline";
 import type { Place } from "@plimsoll/pi/session/read-session";
 import { type Spend, spendOf } from "@plimsoll/pi/session/spend";
-import { pathOfCall, subjectOfCall } from "@plimsoll/pi/session/tool-arguments";
+import { pathOfCall, SUBJECT_LENGTH, subjectOfCall } from "@plimsoll/pi/session/tool-arguments";
 
 export interface ToolUse {
   /** The provider's id for the call, which may be empty or used twice. */
@@ -122,7 +122,7 @@ function toolLabel({ name, subject }: ToolUse): string {
 }
 
 function fallbackLabel(message: Message | null, toolCalls: readonly ToolUse[]): string {
-  if (toolCalls.length > 0) return oneLine(toolCalls.map(toolLabel).join(", "));
+  if (toolCalls.length > 0) return oneLine(toolCalls.map(toolLabel).join(", "), SUBJECT_LENGTH);
   if (message?.role === "assistant" && message.outcome !== "complete") {
     return oneLine(message.errorMessage ?? "") || (message.outcome === "error" ? "Failed" : "Aborted");
   }

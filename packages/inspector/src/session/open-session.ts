@@ -3,6 +3,7 @@ import { type ContextPart, messageOfPart } from "@plimsoll/pi/session/context";
 import { changeSince } from "@plimsoll/pi/session/cursor";
 import type { Entry } from "@plimsoll/pi/session/entry";
 import { loadEntries, type Place, readSession, type SessionRead } from "@plimsoll/pi/session/read-session";
+import { openingAfter, titleOf } from "@plimsoll/pi/session/title";
 import { SessionTree } from "@plimsoll/pi/session/tree";
 import { type EntryRecord, recordOf, type ToolOutcome } from "./open-session-records.ts";
 
@@ -21,7 +22,7 @@ export class OpenSession {
   /** The header and problems. Replaced whenever the file grows, so it can key a `WeakMap` of derived results. */
   read: SessionRead;
   #name = "";
-  #firstRequest = "";
+  #opening = "";
 
   constructor(path: string) {
     this.path = path;
@@ -30,7 +31,7 @@ export class OpenSession {
 
   /** The name that the user gave it, else the opening of its first request. */
   get title(): string {
-    return this.#name || this.read.title || this.#firstRequest;
+    return titleOf(this.path, { name: this.#name || this.read.title, opening: this.#opening });
   }
 
   /** Reads what was appended. Returns false if the file was rewritten, and so must be opened again. */
@@ -69,7 +70,7 @@ export class OpenSession {
     this.tree.add(record);
     if (record.callNumber) this.calls.push(record);
     if (entry.type === "session_info") this.#name = entry.name;
-    if (record.role === "user") this.#firstRequest ||= record.label;
+    this.#opening = openingAfter(this.#opening, message);
   }
 
   #editedTarget(edit: Entry): Message | null {

@@ -1,10 +1,12 @@
 import { win32 } from "node:path";
-import { textOf, toolCallsOf } from "@plimsoll/core/history/message";
+import { toolCallsOf } from "@plimsoll/core/history/message";
 import { sum } from "@plimsoll/core/usage/apportion";
 import type { SizedPiece } from "@plimsoll/core/usage/piece";
 import { totalOf } from "@plimsoll/core/usage/tokens-by-kind";
-import { asAmount } from "@plimsoll/pi/session/fields";
+import { projectFolder } from "@plimsoll/core/working-set/file-event";
+import { eventsOf } from "@plimsoll/core/working-set/tool-events";
 import { oneLine } from "@plimsoll/pi/session/one-line";
+import { pathOfCall } from "@plimsoll/pi/session/tool-arguments";
 import type { OpenSession } from "./open-session.ts";
 import type { EntryRecord } from "./open-session-records.ts";
 import type { RequestPiece } from "./request-pieces.ts";
@@ -22,38 +24,59 @@ export interface RepeatedFile {
 /** `[start, end)` */
 type Lines = readonly [number, number];
 
-const linesByResult = new WeakMap<EntryRecord, Lines>();
+/** Lines of one file that a tool's result shows. */
+interface Read {
+  path: string;
+  lines: Lines;
+}
+
+const READING_TOOL = /^(?:read|bash)$/i;
+
+const readsByResult = new WeakMap<EntryRecord, Read | null>();
 
 /** The most wasteful first. */
 export function repeatedFiles(session: OpenSession, pieces: readonly SizedPiece<RequestPiece>[]): RepeatedFile[] {
   const reads = pieces.flatMap(({ piece: { part }, byKind }) => {
-    const result = part?.edit ? null : part?.entry.toolResult;
-    const isRead = part && result?.name.toLowerCase() === "read" && !result.isError;
-    return isRead && result.path ? [{ path: result.path, entry: part.entry, tokens: totalOf(byKind) }] : [];
+    const read = part && !part.edit ? readIn(session, part.entry) : null;
+    return part && read ? [{ ...read, entryId: part.entry.id, tokens: totalOf(byKind) }] : [];
   });
   const files: RepeatedFile[] = [];
   for (const [path, ofFile] of Map.groupBy(reads, (read) => read.path)) {
-    if (ofFile.length < 2) continue;
-    const { copies, repeatedShare } = overlapOf(ofFile.map(({ entry }) => linesOf(session, entry)));
+    const { copies, repeatedShare } = overlapOf(ofFile.map(({ lines }) => lines));
     const repeatedTokens = Math.round(repeatedShare * sum(ofFile.map(({ tokens }) => tokens)));
-    if (copies > 1) files.push({ path, copies, entryIds: ofFile.map(({ entry }) => entry.id), repeatedTokens });
+    if (copies > 1) files.push({ path, copies, entryIds: ofFile.map(({ entryId }) => entryId), repeatedTokens });
   }
   return files.sort((a, b) => b.repeatedTokens - a.repeatedTokens);
 }
 
-function linesOf(session: OpenSession, record: EntryRecord): Lines {
-  const known = linesByResult.get(record);
-  if (known) return known;
+/** `twice`, or `up to 4 times` where some of the reads are of other lines. */
+export function timesHeld({ copies, entryIds }: RepeatedFile): string {
+  if (copies === 2) return "twice";
+  return `${copies < entryIds.length ? "up to " : ""}${copies} times`;
+}
+
+function readIn(session: OpenSession, record: EntryRecord): Read | null {
+  if (!record.toolResult || !READING_TOOL.test(record.toolResult.name)) return null;
+  if (!readsByResult.has(record)) readsByResult.set(record, loadRead(session, record));
+  return readsByResult.get(record) ?? null;
+}
+
+function loadRead(session: OpenSession, record: EntryRecord): Read | null {
   const origin = record.toolResult?.call;
   const caller = origin && session.tree.get(origin.entryId);
-  const [result, reply] = session.load(caller ? [record, caller] : [record]).map(({ message }) => message);
-  const values = reply && origin ? toolCallsOf(reply)[origin.index]?.arguments : undefined;
-  const start = asAmount(values?.offset) || 1;
-  // Pi ends a partial read with a note of its own, in brackets.
-  const text = result ? textOf(result).replace(/\n\n\[[^\n]*\]$/, "") : "";
-  const lines = [start, start + text.split("\n").length] as const;
-  linesByResult.set(record, lines);
-  return lines;
+  if (!caller) return null;
+  const [result, reply] = session.load([record, caller]).map(({ message }) => message);
+  const given = reply && toolCallsOf(reply)[origin.index];
+  if (!given || reply.role !== "assistant" || result?.role !== "toolResult") return null;
+  // Forks spell the tool's name and its path in their own ways.
+  const call = { ...given, name: given.name.toLowerCase(), arguments: { ...given.arguments, path: pathOfCall(given) } };
+  const exchange = { reply: { ...reply, content: [call] }, replyAt: 0, call, block: 0, result, resultAt: 1 };
+  for (const event of eventsOf(exchange, projectFolder(session.read.header?.cwd ?? ""))) {
+    if (event.kind !== "read" || event.passage.start === undefined) continue;
+    const { start, lines } = event.passage;
+    return { path: event.path.key, lines: [start, start + lines.length] };
+  }
+  return null;
 }
 
 function overlapOf(ranges: readonly Lines[]): { copies: number; repeatedShare: number } {

@@ -1,4 +1,5 @@
 import { sum } from "@plimsoll/core/usage/apportion";
+import { NO_MODEL } from "@plimsoll/pi/session/messages";
 import type { BranchView, SessionView } from "../api/session-views.ts";
 import { callPointOf, modelViewOf } from "./call-point.ts";
 import type { OpenSession } from "./open-session.ts";
@@ -17,6 +18,7 @@ export function sessionView(
   const branch = session.tree.branchThrough(leafId);
   const calls = analysis.callsOn(branch);
   const models = new Set(calls.map(({ model }) => model));
+  models.delete(NO_MODEL);
   return {
     key: listed.key,
     id: header?.id ?? "",

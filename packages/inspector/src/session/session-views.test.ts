@@ -138,6 +138,63 @@ describe("a call's context", () => {
     expect(costView(analysis).findings).toMatchObject([{ title: "cart.ts was held twice", call: 4 }]);
   });
 
+  it("counts a read through the shell, however the path is spelt", () => {
+    const file = new Recording();
+    file.say("user", "Read it");
+    file.read(1000, { path: "/shop/src/cart.ts" }, 200);
+    const command = "cd src && sed -n '1,200p' cart.ts";
+    file.reply({ input: 2700 }, { content: [{ type: "toolCall", id: "b", name: "bash", arguments: { command } }] });
+    file.say("toolResult", lines(200), { toolCallId: "b", toolName: "bash" });
+    file.reply({ input: 4400 });
+    expect(contextView(file.open(), 3).headline).toContain("; cart.ts is there twice.");
+  });
+
+  it("keeps the size as reported where the input was blanked, and says what the total implies", () => {
+    const file = new Recording();
+    file.say("user", "One");
+    const cost = { cacheRead: 0.1, total: 0.4 };
+    file.reply({}, { usage: { input: 0, output: 10, cacheRead: 3000, totalTokens: 4010, cost } });
+    const analysis = file.open();
+    expect(contextView(analysis, 1)).toMatchObject({
+      call: { tokens: 3000 },
+      notices: [expect.stringContaining("a prompt of 4,000 tokens")],
+    });
+    const { headline, parts } = costView(analysis);
+    expect(headline).toContain("served 75%");
+    expect(parts).toMatchObject({ input: expect.closeTo(0.3), cacheRead: expect.closeTo(0.1) });
+  });
+
+  it("says when most of a request is not in the file, and bills nothing to a call without usage", () => {
+    const file = new Recording();
+    file.say("user", "One");
+    file.reply({ input: 1000 });
+    file.reply({ input: 10_000 });
+    file.reply({ output: 0 }, { stopReason: "error" });
+    const analysis = file.open();
+    expect(contextView(analysis, 2).headline).toContain("What the file does not record is 90% of it");
+    expect(contextView(analysis, 3).notices).toEqual([expect.stringContaining("No prompt size was reported")]);
+  });
+
+  it("takes neither a mistyped command for the title, nor OpenClaw's notices for a model", () => {
+    const file = new Recording();
+    file.say("user", "/mode");
+    file.reply({ input: 1000 });
+    file.reply({ output: 0 }, { provider: "openclaw", model: "delivery-mirror" });
+    file.say("user", "Fix the cart");
+    file.reply({ input: 1030 });
+    const { title, models, calls } = sessionView(file.open(), LISTED);
+    expect([title, Object.keys(models), calls.flatMap(({ marks }) => marks)]).toEqual(["Fix the cart", ["p/one"], []]);
+  });
+
+  it("names the damaged line, not the one after it", () => {
+    const file = new Recording();
+    file.say("user", "One");
+    appendFileSync(file.path, "not a record\n");
+    file.leaf = "lost";
+    file.reply({ input: 1000 });
+    expect(contextView(file.open(), 1).notices).toEqual([expect.stringContaining("damaged at line 3.")]);
+  });
+
   it("warns after damage that Pi would not read past", () => {
     const file = new Recording();
     file.say("user", "One");
@@ -214,7 +271,7 @@ describe("cache misses", () => {
   });
 });
 
-it("gives the same sums on any tree, whether it is read at once or as it grows", () => {
+it("gives the same sums on any tree, whether it is read at once or as it grows", async () => {
   const step = fc.record({
     kind: fc.constantFrom(
       "user",
@@ -259,7 +316,7 @@ it("gives the same sums on any tree, whether it is read at once or as it grows",
       }
     }
   });
-  fc.assert(property, { seed: 2, numRuns: 40 });
+  await fc.assert(property, { seed: 2, numRuns: 40 });
 });
 
 describe("the resume command", () => {

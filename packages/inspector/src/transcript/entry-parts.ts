@@ -43,7 +43,7 @@ function knownParts(entry: Entry): ContentPart[] {
   }
 }
 
-function systemParts({ content, sections, toolsAdded, toolsRemoved }: SystemMessage): ContentPart[] {
+export function systemParts({ content, sections, toolsAdded, toolsRemoved }: SystemMessage): ContentPart[] {
   return [
     ...content.map((block) => dataPart("Prompt", block.text)),
     ...Object.entries(sections).map(([name, text]) => dataPart(`Section: ${name}`, text ?? "(removed)")),

@@ -1,19 +1,17 @@
+import { replacementsOf } from "@plimsoll/core/history/edit-arguments";
 import type { ToolCallBlock } from "@plimsoll/core/history/message";
-import { asList, type Fields, isFields } from "@plimsoll/pi/session/fields";
+import { asList, type Fields } from "@plimsoll/pi/session/fields";
 import { pathOfCall, subjectOfCall } from "@plimsoll/pi/session/tool-arguments";
 import type { ToolCallView, ToolResultView } from "../api/transcript-views.ts";
 import { excerptOf, jsonExcerptOf } from "./excerpt.ts";
 
 export function toolCallView(call: ToolCallBlock, result: ToolResultView | null): ToolCallView {
   const rest: Fields = { ...call.arguments };
-  const replacements: Replacement[] = [];
-  const listed = asList(rest.edits);
-  if (listed.length > 0 && listed.every(isReplacement)) {
-    replacements.push(...listed);
-    delete rest.edits;
-  }
-  if (isReplacement(call.arguments)) {
-    replacements.push(call.arguments);
+  const replacements = replacementsOf(call.arguments);
+  // An argument stays on show unless the diffs say all that it does.
+  const listed = replacementsOf({ edits: rest.edits }).length;
+  if (listed > 0 && listed >= asList(rest.edits).length) delete rest.edits;
+  if (replacements.length > listed) {
     delete rest.oldText;
     delete rest.newText;
   }
@@ -29,10 +27,4 @@ export function toolCallView(call: ToolCallBlock, result: ToolResultView | null)
     written,
     result,
   };
-}
-
-type Replacement = { oldText: string; newText: string };
-
-function isReplacement(value: unknown): value is Replacement {
-  return isFields(value) && typeof value.oldText === "string" && typeof value.newText === "string";
 }

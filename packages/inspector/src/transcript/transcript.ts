@@ -1,6 +1,7 @@
 import { type AssistantMessage, promptTokens } from "@plimsoll/core/history/message";
 import type { Entry } from "@plimsoll/pi/session/entry";
 import type { BodyPart, RowBody, RowKind, ToolResultView, TranscriptView } from "../api/transcript-views.ts";
+import { damageNotice } from "../session/damage-notice.ts";
 import type { OpenSession } from "../session/open-session.ts";
 import type { EntryRecord } from "../session/open-session-records.ts";
 import { blockPart, partsOf, unknownParts } from "./entry-parts.ts";
@@ -83,7 +84,7 @@ function kindOf({ type, piRole }: EntryRecord): RowKind {
 
 function bodyOf(session: OpenSession, branch: Branch, { record, results }: Row): RowBody {
   const entry = session.body(record);
-  const notices = [record, ...results.values()].flatMap((shown) => noticesOf(shown, branch, shown !== record));
+  const notices = [record, ...results.values()].flatMap((shown) => noticesOf(session, shown, branch, shown !== record));
   if (entry.type === "compaction" && entry.tokensBefore > 0) {
     notices.push(`The context held ${entry.tokensBefore.toLocaleString("en-US")} tokens before this.`);
   }
@@ -116,11 +117,10 @@ function replyOf({ model, usage, outcome, errorMessage }: AssistantMessage): Row
   };
 }
 
-function noticesOf(record: EntryRecord, branch: Branch, isResult: boolean): string[] {
+function noticesOf(session: OpenSession, record: EntryRecord, branch: Branch, isResult: boolean): string[] {
   const subject = isResult ? `The result of ${record.label}` : "This entry";
   const notices: string[] = [];
-  if (record.bridged)
-    notices.push(`The file is damaged at or before line ${record.line}. Pi would lose earlier history on resume.`);
+  if (record.bridged) notices.push(damageNotice(session.read.problems, record.line));
   if (record.piRole === "bashExecution" && !record.sent) notices.push("This command was kept from the model.");
   if (record.toolResult && !record.toolResult.call) notices.push("This result has no call on this branch.");
   const edit = record.sent ? branch.edits.get(record.id)?.edit : null;

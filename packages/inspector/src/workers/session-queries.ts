@@ -41,7 +41,10 @@ type SessionQueries = {
 /** The queries about one session. They run on a thread of their own, which indexing never uses. */
 const sessionQueries: SessionQueries = {
   session: ({ analysis, key, synthetic }, { leafId }) => sessionView(analysis, { key, synthetic }, leafId),
-  context: ({ analysis }, { call }) => contextView(analysis, call),
+  context: ({ analysis }, { call, withLeftOut }) => {
+    const view = contextView(analysis, call);
+    return withLeftOut ? view : { ...view, leftOut: [] };
+  },
   item: ({ analysis }, { call, itemKey }) => itemView(analysis, call, itemKey),
   cost: ({ analysis }, { leafId }) => costView(analysis, leafId),
   transcript: ({ session }, { leafId }) => transcriptOf(session, leafId),

@@ -1,11 +1,21 @@
 /** Pi's messages in the neutral history model. No I/O and no Pi import, so the extension can use it on live objects. */
 
-import type { Block, Message, NoteMessage, SystemMessage, Usage } from "@plimsoll/core/history/message";
+import {
+  type Block,
+  type Message,
+  type NoteMessage,
+  promptTokens,
+  type SystemMessage,
+  type Usage,
+} from "@plimsoll/core/history/message";
 import { asAmount, asFields, asList, asText, asTime, type Fields, isFields } from "./fields.ts";
 
 // The model is sent these exact words, so they are Pi's (MIT), and a test holds them to its `convertToLlm`.
 const COMPACTION_OPENING = "The conversation history before this point was compacted into the following summary:";
 const BRANCH_OPENING = "The following is a summary of a branch that this conversation came back from:";
+
+/** Stands for the model of a reply that none wrote: OpenClaw stores its own notices as replies. */
+export const NO_MODEL = "no model";
 
 const TEXT = ["text"] as const;
 const INPUT = ["text", "image"] as const;
@@ -91,6 +101,8 @@ export function toUsage(value: unknown): Usage {
     cost,
   };
   if (raw.reasoning !== undefined && raw.reasoning !== null) usage.reasoning = Math.round(asAmount(raw.reasoning));
+  const unlisted = Math.round(asAmount(raw.totalTokens)) - promptTokens(usage) - usage.output;
+  if (usage.input === 0 && unlisted > 0) usage.unlisted = unlisted;
   return usage;
 }
 
@@ -100,7 +112,7 @@ function assistantMessage(raw: Fields, id: string, time: number): Message {
     id,
     time,
     content: toBlocks(raw.content, REPLY),
-    model: modelKey(raw.provider, raw.model),
+    model: raw.provider === "openclaw" ? NO_MODEL : modelKey(raw.provider, raw.model),
     usage: toUsage(raw.usage),
     outcome: raw.stopReason === "error" || raw.stopReason === "aborted" ? raw.stopReason : "complete",
   };
