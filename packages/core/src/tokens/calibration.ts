@@ -21,6 +21,9 @@ const SURPRISE_LIMIT = 2.5;
 /** Each figure restores this much of the first doubt, so that a change at the provider is followed. */
 const FORGETTING = 0.0001;
 
+/** By then the covariance hardly moves, and it is most of the work. The weights still follow every call. */
+const SETTLED = { samples: 500, interval: 16 };
+
 /**
  * Models differ in ways that move all the character weights together: a finer or coarser vocabulary, or a count of
  * plain characters. Saying so lets the first few calls correct features that they hardly contained.
@@ -57,27 +60,33 @@ export function carryOver(from: Calibration, related: boolean): Calibration {
 
 /** One step of a Kalman filter: `measure` was seen to cost `tokens`, give or take `variance`. */
 export function observe(calibration: Calibration, measure: Measure, tokens: number, variance: number): Calibration {
-  const { weights, covariance } = calibration;
-  const gain = weights.map((_, row) => {
-    let sum = 0;
-    for (let column = 0; column < SIZE; column++)
-      sum += (covariance[row * SIZE + column] ?? 0) * (measure[column] ?? 0);
-    return sum;
-  });
+  const { weights, covariance, samples } = calibration;
+  const gain = weights.map(() => 0);
+  for (let column = 0; column < SIZE; column++) {
+    const count = measure[column] as number;
+    if (count === 0) continue;
+    for (let row = 0; row < SIZE; row++) (gain[row] as number) += (covariance[row * SIZE + column] as number) * count;
+  }
   const error = tokens - dot(measure, weights);
   const expected = dot(gain, measure) + variance;
   // Widening the variance to fit an outlier makes its pull fall as it grows.
   const total = Math.max(expected, (error / SURPRISE_LIMIT) ** 2);
-  const next = covariance.slice();
-  for (let row = 0, cell = 0; row < SIZE; row++) {
-    const pull = (gain[row] ?? 0) / total;
-    for (let column = 0; column < SIZE; column++, cell++) {
-      const narrowed = (covariance[cell] ?? 0) - pull * (gain[column] ?? 0);
-      next[cell] = narrowed + FORGETTING * ((PRIOR_COVARIANCE[cell] ?? 0) - narrowed);
-    }
-  }
+  const isResting = samples > SETTLED.samples && samples % SETTLED.interval !== 0;
+  const next = isResting ? covariance : narrow(covariance, gain, total);
   const moved = weights.map((weight, row) => weight + ((gain[row] ?? 0) * error) / total);
   return { ...calibration, weights: withoutNegatives(moved, next), covariance: next };
+}
+
+function narrow(covariance: readonly number[], gain: readonly number[], total: number): number[] {
+  const next = covariance.slice();
+  for (let row = 0, cell = 0; row < SIZE; row++) {
+    const pull = (gain[row] as number) / total;
+    for (let column = 0; column < SIZE; column++, cell++) {
+      const narrowed = (next[cell] as number) - pull * (gain[column] as number);
+      next[cell] = narrowed + FORGETTING * ((PRIOR_COVARIANCE[cell] as number) - narrowed);
+    }
+  }
+  return next;
 }
 
 /** Lifts each negative weight to zero and moves those that vary with it, or the totals would drift upwards. */

@@ -47,6 +47,6 @@ export const PRIOR_WEIGHTS: readonly number[] = FEATURES.map(({ prior }) => prio
 
 export function dot(a: readonly number[], b: readonly number[]): number {
   let sum = 0;
-  for (let index = 0; index < a.length; index++) sum += (a[index] ?? 0) * (b[index] ?? 0);
+  for (let index = 0; index < a.length; index++) sum += (a[index] as number) * (b[index] as number);
   return sum;
 }

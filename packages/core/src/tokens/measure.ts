@@ -21,11 +21,16 @@ const USER_FRAMING: Measure = FRAMING.with(AT.userTurn, 1);
 const SIGNATURE = { envelope: 400, charactersPerToken: 5.5 };
 
 export function addMeasures(a: Measure, b: Measure): Measure {
-  return a.map((value, index) => value + (b[index] ?? 0));
+  if (a === NOTHING) return b;
+  const total = a.slice();
+  for (let index = 0; index < total.length; index++) (total[index] as number) += b[index] as number;
+  return total;
 }
 
 export function subtractMeasures(a: Measure, b: Measure): Measure {
-  return a.map((value, index) => value - (b[index] ?? 0));
+  const rest = a.slice();
+  for (let index = 0; index < rest.length; index++) (rest[index] as number) -= b[index] as number;
+  return rest;
 }
 
 export function measureText(text: string): Measure {
@@ -75,7 +80,13 @@ export function measureByKind(message: Message): MeasuresByKind {
 }
 
 function measureBlocks(blocks: readonly Block[], framing: Measure): Measure {
-  return blocks.reduce((sum, block) => addMeasures(sum, measureBlock(block)), framing);
+  const counts = framing.slice();
+  let others = NOTHING;
+  for (const block of blocks) {
+    if (block.type === "text") countCharacters(block.text, counts);
+    else others = addMeasures(others, measureBlock(block));
+  }
+  return addMeasures(others, counts);
 }
 
 function measureSystem(message: SystemMessage): MeasuresByKind {

@@ -88,7 +88,7 @@ export function attribute<P extends Piece>(
     shortfall = { byKind: shortfallOf(excess, linked, promptUnrecorded), upTo: end };
   }
   const unexplained = Math.max(0, -excess);
-  const byKind = addInto({ ...linked }, shortfall?.byKind ?? {}, -1);
+  const byKind = excess === 0 ? linked : addInto({ ...linked }, shortfall?.byKind ?? {}, -1);
   if (unexplained > 0) addInto(byKind, { other: unexplained });
   return {
     model: call.model,

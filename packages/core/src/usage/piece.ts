@@ -44,7 +44,8 @@ export function sizePieces<P extends Piece>(
   calibration: Calibration,
   earlier?: EarlierSizes,
 ): SizedPiece<P>[] {
-  const cells = pieces.flatMap((piece) => cellsOf(piece, calibration, earlier));
+  const cells: Cell[] = [];
+  for (const piece of pieces) cells.push(...cellsOf(piece, calibration, earlier));
   return sized(pieces, fit(cells, available.tokens, available.thinkingMayHaveExpired ? 0.2 : 0.6));
 }
 

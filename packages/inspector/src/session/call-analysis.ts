@@ -91,7 +91,8 @@ export function analyseCall(
   catalogue: Catalogue,
 ): BranchState & { last: AnalysedCall } {
   const { call: record, rebuilt } = step.context;
-  const { model, usage } = billOf(record);
+  const bill = billOf(record);
+  const { model, usage } = bill;
   const request = requestOf(state, step.context, model);
   const reported = promptTokens(usage) > 0;
 
@@ -104,15 +105,11 @@ export function analyseCall(
   const call = { model, tokens, reported, pieces, extendsPrevious };
   const attribution = attribute(state.last?.attribution, call, calibrationFor(meter, model));
 
-  const before = state.last && !extendsPrevious ? piecesOf(state.last.attribution) : [];
-  const heldKeys = new Set(extendsPrevious ? [] : pieces.map(({ key }) => key));
-  const earlierKeys = new Set(before.map(({ piece }) => piece.key));
-  const removed = before.filter(({ piece }) => piece.part && !heldKeys.has(piece.key));
-  if (rebuilt === "compaction") removed.push(...neverSent(state, step, heldKeys, model));
+  const { added, removed } = extendsPrevious ? { added: pieces, removed: [] } : changeOf(state, step, pieces, model);
 
-  const disturbances = [...new Set([...state.disturbances, ...disturbancesOf(step, request.promptRecorded)])];
+  const disturbances = withDisturbances(state.disturbances, step, request.promptRecorded);
   const cache = step.warmings.map(billOf).reduce(cacheAfter, state.cache);
-  const kept = disturbances.includes("compaction") ? { keptTokens: tokensKept(attribution) } : {};
+  const keptTokens = disturbances.includes("compaction") ? tokensKept(attribution) : undefined;
   const readPrice = (catalogue.find(model)?.prices.cacheRead ?? 0) / 1e6;
 
   const number = record.callNumber ?? 0;
@@ -125,10 +122,10 @@ export function analyseCall(
     previous: state.last,
     predicted,
     attribution,
-    added: pieces.filter(({ key }) => !earlierKeys.has(key)),
+    added,
     removal: removed.length > 0 ? { call: number, cause: rebuilt ?? "edit", pieces: removed, earlier } : earlier,
     compacted: rebuilt === "compaction",
-    miss: cacheMissOf(cache, billOf(record), { disturbances, ...kept }, readPrice),
+    miss: cacheMissOf(cache, bill, { disturbances, keptTokens }, readPrice),
     brokenAtLine: [...step.between, record].findLast(({ bridged }) => bridged)?.line ?? state.last?.brokenAtLine,
   };
   return {
@@ -137,7 +134,7 @@ export function analyseCall(
     request: request.measure,
     promptRecorded: request.promptRecorded,
     extendsBilled: reported || metered.extendsLast,
-    cache: cacheAfter(cache, billOf(record)),
+    cache: cacheAfter(cache, bill),
     disturbances: reported ? [] : disturbances,
   };
 }
@@ -157,9 +154,26 @@ function requestOf(
   const pieces = (extendsPrevious ? added : parts).map((part) => pieceOf(part, model));
   const promptRecorded = extendsPrevious ? state.promptRecorded : parts.some(isSystemPart);
   if (!extendsPrevious && !promptRecorded) pieces.unshift(UNRECORDED_PIECE);
-  const measures = pieces.flatMap((piece) => Object.values(piece.measures));
-  const measure = measures.reduce(addMeasures, extendsPrevious ? state.request : NOTHING);
+  const start = extendsPrevious ? state.request : NOTHING;
+  const measure = pieces.reduce((total, piece) => addMeasures(total, sumOfKinds(piece.measures)), start);
   return { pieces, extendsPrevious, measure, promptRecorded };
+}
+
+/** How a request that was built afresh differs from the one before. */
+function changeOf(
+  state: BranchState,
+  step: CallStep,
+  pieces: readonly RequestPiece[],
+  model: string,
+): { added: RequestPiece[]; removed: SizedPiece<RequestPiece>[] } {
+  const before = state.last ? piecesOf(state.last.attribution) : [];
+  const heldKeys = new Set(pieces.map(({ key }) => key));
+  const earlierKeys = new Set(before.map(({ piece }) => piece.key));
+  const dropped = before.filter(({ piece }) => piece.part && !heldKeys.has(piece.key));
+  return {
+    added: pieces.filter(({ key }) => !earlierKeys.has(key)),
+    removed: step.context.rebuilt === "compaction" ? dropped.concat(neverSent(state, step, heldKeys, model)) : dropped,
+  };
 }
 
 /** Messages that were written and compacted between two calls, at their estimated size. */
@@ -176,7 +190,11 @@ function neverSent(
     );
 }
 
-function disturbancesOf({ context, between }: CallStep, promptRecorded: boolean): Disturbance[] {
+function withDisturbances(
+  earlier: readonly Disturbance[],
+  { context, between }: CallStep,
+  promptRecorded: boolean,
+): readonly Disturbance[] {
   const found: Disturbance[] = [];
   if (context.rebuilt) found.push(context.rebuilt === "compaction" ? "compaction" : "historyEdited");
   for (const { changes, type, role } of between) {
@@ -185,7 +203,7 @@ function disturbancesOf({ context, between }: CallStep, promptRecorded: boolean)
     if (type === "thinking_level_change") found.push("thinkingLevel");
     if (role === "user" && !promptRecorded) found.push("blindTurn");
   }
-  return found;
+  return found.length > 0 ? [...new Set([...earlier, ...found])] : earlier;
 }
 
 /** After a compaction, all but the summary and what came after it had been sent before. */

@@ -64,7 +64,7 @@ export class SessionAnalysis {
       const next = analyseCall(state, { context, between, warmings }, this.catalogue);
       const last = this.#calls.get(next.last.number) ?? next.last;
       this.#calls.set(last.number, last);
-      state = { ...next, last };
+      state = last === next.last ? next : { ...next, last };
       if (++analysed % STATE_INTERVAL === 0) this.#states.set(last.number, state);
     }
   }
