@@ -61,6 +61,18 @@ const artifacts = z.object({
     .default(12_000)
     .describe("A tool result longer than this is stored as an artifact, and a fold shows only an excerpt of it."),
   excerptChars: z.int().min(200).default(1500).describe("The length of a folded artifact's excerpt."),
+  maxSearchMatches: z.int().min(1).default(12).describe("The matches that a search shows, unless the model asks."),
+  maxArtifactBytes: z
+    .int()
+    .min(1000)
+    .max(250_000_000)
+    .default(50_000_000)
+    .describe("The largest output that is stored. Of a larger one, only what the session holds is searched."),
+  maxStoreBytes: z
+    .int()
+    .min(100_000)
+    .default(500_000_000)
+    .describe("The most disk that artifacts take. Past it, those used longest ago are deleted."),
 });
 
 /** From the least restricted to the most. */

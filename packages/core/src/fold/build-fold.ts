@@ -8,6 +8,7 @@ import type { Workspace } from "../working-set/workspace.ts";
 import { conclusions, lastAnswerAt, notes, quoteMessage } from "./answers.ts";
 import { fileText } from "./file-text.ts";
 import { type Fold, type FoldCause, frame, type Section } from "./fold.ts";
+import { type ArtifactRules, largeResults } from "./large-results.ts";
 import { type ImageRoom, imagesOf, lastStepAsText } from "./last-step.ts";
 import { openErrors, otherFiles, steps } from "./ledger.ts";
 import { chooseCut, freshFrom } from "./tail.ts";
@@ -23,13 +24,14 @@ export interface FoldInput {
   calibration: Calibration;
   /** Whether the model can call the recall tool. */
   canRecall: boolean;
+  artifacts?: ArtifactRules;
 }
 
 /** Room for the frame and the lists' headings. */
 const FRAME_TOKENS = 300;
 
-/** The parts of the ledger's share that open errors and the list of files may take. The steps get the rest. */
-const LEDGER_PARTS = { errors: 0.2, files: 0.45 };
+/** The parts of the ledger's share that open errors, the list of files and excerpts may take. The steps get the rest. */
+const LEDGER_PARTS = { errors: 0.2, files: 0.45, excerpts: 0.25 };
 
 /**
  * Folds a branch. Room goes first to the current request, the user's words, the answer that the user is replying to
@@ -72,7 +74,7 @@ export function buildFold(input: FoldInput): Fold {
   const lastStep = lastStepAsText(
     branch,
     { from: foldEnd, to: tailFrom },
-    { tokens: freshRoom, images, tokensOfImage },
+    { tokens: freshRoom, images, tokensOfImage, canSearch: input.artifacts !== undefined },
     count,
   );
 
@@ -94,14 +96,21 @@ export function buildFold(input: FoldInput): Fold {
     ledger * scale * LEDGER_PARTS.files,
     count,
   );
+  const excerpts = largeResults(
+    branch,
+    { end: foldEnd, chosen, rules: input.artifacts },
+    ledger * scale * LEDGER_PARTS.excerpts,
+    count,
+  );
   // A session of one long turn has no answers; there, what the model said along the way holds its conclusions.
-  const stepsRoom = (ledger * (1 - LEDGER_PARTS.files) + answers) * scale - total([...errors, ...earlier]);
+  const stepsRoom = (ledger * (1 - LEDGER_PARTS.files) + answers) * scale - total([...errors, ...excerpts, ...earlier]);
   const quoted = new Set(conversation.map(({ at = -1 }) => at));
   const work = [
     ...others,
     ...(chosen.length > 0 ? [frame(FILES_FRAME), ...chosen.map((text) => fileText(text, files))] : []),
     ...steps(branch, foldEnd, quoted, stepsRoom, count),
     ...errors,
+    ...excerpts,
     ...lastStep,
   ];
 

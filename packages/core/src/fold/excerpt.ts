@@ -11,7 +11,7 @@ export function fenced(rope: Rope): Rope {
 }
 
 /** Never between the halves of a surrogate pair, which providers reject. */
-function boundary(text: string, index: number): number {
+export function boundary(text: string, index: number): number {
   return /[\uDC00-\uDFFF]/.test(text[index] ?? "") ? index - 1 : index;
 }
 

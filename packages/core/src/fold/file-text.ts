@@ -34,7 +34,7 @@ function isAll(file: KnownFile, { fragment, from, to }: Excerpt): boolean {
   return file.whole && from === 0 && to === fragment.lines.length;
 }
 
-function captionOf(file: KnownFile, excerpt: Excerpt): string {
+export function captionOf(file: KnownFile, excerpt: Excerpt): string {
   const { fragment, from, to } = excerpt;
   const range = fragment.start === undefined ? undefined : `${fragment.start + from}-${fragment.start + to - 1}`;
   const place = isAll(file, excerpt)

@@ -24,6 +24,8 @@ export type SectionKind =
   | "files"
   | "openErrors"
   | "workingSet"
+  /** An excerpt of an oversized tool result. */
+  | "artifact"
   /** A message of the latest step, quoted because it cannot be sent as it is. */
   | "lastStep";
 

@@ -4,6 +4,7 @@ import { quote, type Rope, type Source, sourceOf } from "../history/quote.ts";
 import { NOTE_HEADINGS } from "./answers.ts";
 import { bothEnds, type CountTokens, charactersIn, fenced } from "./excerpt.ts";
 import type { Section } from "./fold.ts";
+import { SEARCH_HINT } from "./large-results.ts";
 import { describeCall } from "./ledger.ts";
 
 export interface ImageRoom {
@@ -27,7 +28,7 @@ const FRAMING_TOKENS = 25;
 export function lastStepAsText(
   branch: Branch,
   { from, to }: { from: number; to: number },
-  room: { tokens: number; images: ImageRoom; tokensOfImage(image: ImageBlock): number },
+  room: { tokens: number; images: ImageRoom; tokensOfImage(image: ImageBlock): number; canSearch: boolean },
   count: CountTokens,
 ): Section[] {
   const positions = Array.from({ length: to - from }, (_, index) => from + index).filter(
@@ -52,7 +53,8 @@ export function lastStepAsText(
     const shortened = tokens > cap;
     const body = shortened ? bothEnds(source, charactersIn(source.text, cap, count)) : [quote(source)];
     const hidden = imagesOf(branch.at(at)).length - (images.get(at) ?? 0);
-    const remarks = `${shortened ? " (shortened)" : ""}${hidden > 0 ? ` (${hidden} image(s) not shown)` : ""}`;
+    const hint = room.canSearch && branch.at(at).role === "toolResult" ? `; ${SEARCH_HINT}` : "";
+    const remarks = `${shortened ? ` (shortened${hint})` : ""}${hidden > 0 ? ` (${hidden} image(s) not shown)` : ""}`;
     const rope = [`${handleOf(at)} `, ...heading, `${remarks}:\n`, ...fenced(body)];
     return { kind: "lastStep", at, shortened: shortened || hidden > 0, images: images.get(at), rope };
   });

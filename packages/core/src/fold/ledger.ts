@@ -86,7 +86,7 @@ export function openErrors(branch: Branch, end: number, tokens: number, count: C
 }
 
 /** Running a command again with its output trimmed differently is still the same attempt. */
-function subjectOf({ call }: Exchange): string {
+export function subjectOf({ call }: Exchange): string {
   const { command, path } = call.arguments;
   if (typeof command === "string") return (command.split(/ 2>&1| \| /)[0] ?? "").trim();
   return typeof path === "string" ? path : call.name;

@@ -2,13 +2,14 @@ import type { Budget } from "../budget/budget.ts";
 import { buildFold } from "../fold/build-fold.ts";
 import { fileText } from "../fold/file-text.ts";
 import { type Addition, type FoldCause, frame } from "../fold/fold.ts";
+import type { ArtifactRules } from "../fold/large-results.ts";
 import type { ImageRoom } from "../fold/last-step.ts";
 import { freshFrom } from "../fold/tail.ts";
 import { type Branch, isSent, measureOnce } from "../history/branch.ts";
 import type { SystemMessage } from "../history/message.ts";
 import { textOfRope } from "../history/quote.ts";
 import { mergeSystem } from "../history/system-prompt.ts";
-import { RECALL_TOOL } from "../recall/tools.ts";
+import { ARTIFACT_TOOL, RECALL_TOOL } from "../recall/tools.ts";
 import { type Calibration, tokensOf } from "../tokens/calibration.ts";
 import { type Measure, measureText, UNRECORDED_PROMPT } from "../tokens/measure.ts";
 import type { Line } from "../working-set/known-file.ts";
@@ -21,6 +22,7 @@ export interface FoldLimits {
   model: string;
   budget: Budget;
   images: ImageRoom;
+  artifacts?: ArtifactRules;
   calibration: Calibration;
   /** The size that the provider is expected to report for a request that does not extend the last one. */
   predict(measure: Measure): number;
@@ -59,8 +61,10 @@ export class Folder {
 
   fold(cause: FoldCause, limits: FoldLimits): { layout: Layout; tokens: number } {
     const { budget, images, calibration, model } = limits;
-    const canRecall = this.#system()?.toolsAdded.some(({ name }) => name === RECALL_TOOL.name) ?? false;
-    const input = { workspace: this.workspace(), cause, budget, images, calibration, canRecall };
+    const tools = new Set(this.#system()?.toolsAdded.map(({ name }) => name));
+    const canRecall = tools.has(RECALL_TOOL.name);
+    const artifacts = tools.has(ARTIFACT_TOOL.name) ? limits.artifacts : undefined;
+    const input = { workspace: this.workspace(), cause, budget, images, calibration, canRecall, artifacts };
     let fixedTokens = this.fixedTokens(limits);
     for (let attempt = 1; ; attempt++) {
       const layout = layoutOf(this.#branch, buildFold({ ...input, fixedTokens }));

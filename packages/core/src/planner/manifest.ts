@@ -57,6 +57,7 @@ const SECTIONS: Record<SectionKind, { kind: ContentKind; reason: string }> = {
   files: { kind: "summary", reason: "Names the files whose text is not shown" },
   openErrors: { kind: "summary", reason: "Failures that are still open" },
   workingSet: { kind: "workingSet", reason: "The latest text of what is being worked on" },
+  artifact: { kind: "toolResult", reason: "A recent large output, which the model can search" },
   lastStep: { kind: "toolResult", reason: "The latest step, quoted as text" },
 };
 

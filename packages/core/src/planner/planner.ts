@@ -11,7 +11,7 @@ import { decide } from "./decision.ts";
 import { Folder, type FoldLimits } from "./folder.ts";
 import { type Forecast, Forecaster, type Sending } from "./forecast.ts";
 import type { PlanJournal } from "./journal.ts";
-import { AS_STORED } from "./layout.ts";
+import { AS_STORED, type Layout } from "./layout.ts";
 import type { Plan } from "./plan.ts";
 import type { CallRecord } from "./records.ts";
 import { resume, type Standing, shapeOf } from "./resume.ts";
@@ -85,6 +85,21 @@ export class Planner {
   /** Makes the next plan fold. After a provider refused a request as too long, `atMost` keeps the fold well under it. */
   requestFold(atMost = Number.POSITIVE_INFINITY): void {
     this.#requested = { atMost };
+  }
+
+  /** The tokens that a request would come to if it were folded now. Nothing is changed or recorded. */
+  foldedTokens(): number {
+    this.branch();
+    const [model, settings] = [this.#ports.adapter.currentModel(), this.#ports.settings()];
+    return this.#folder.fold("requested", this.#limits(model.key, budgetFor(model, settings), settings)).tokens;
+  }
+
+  /** What was sent on the branch's latest planned call. Undefined too if the history no longer gives that request. */
+  lastRequest(): { record: CallRecord; layout: Layout; length: number } | undefined {
+    const record = this.lastCall();
+    const after = record && this.#branch.positionOf(record.after);
+    const layout = record && this.#ports.journal.layout(this.#branch, record.layout, this.#standing.layout);
+    return record && layout && after !== undefined ? { record, layout, length: after + 1 } : undefined;
   }
 
   plan(): Plan {
@@ -165,12 +180,13 @@ export class Planner {
     return record;
   }
 
-  #limits(model: string, budget: Budget, { context }: Settings): FoldLimits {
+  #limits(model: string, budget: Budget, { context, artifacts }: Settings): FoldLimits {
     const hard = Math.min(budget.hard, this.#requested?.atMost ?? budget.hard);
     return {
       model,
       budget: { ...budget, hard, target: Math.min(budget.target, hard) },
       images: { count: context.maxImages, bytes: context.maxImageBytes },
+      artifacts: artifacts.enabled ? artifacts : undefined,
       calibration: this.#forecaster.calibration(model),
       predict: (measure) => this.#forecaster.predict(model, measure),
     };

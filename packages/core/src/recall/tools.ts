@@ -8,7 +8,7 @@ export const RECALL_TOOL: ToolDefinition = {
     type: "object",
     properties: {
       query: { type: "string", description: "Words, a path or an identifier" },
-      handle: { type: "string", description: "Such as #12" },
+      handle: { type: "string", description: "Such as #12 or #12-15" },
       page: { type: "integer", description: "From 1" },
     },
   },
@@ -27,6 +27,13 @@ export const ARTIFACT_TOOL: ToolDefinition = {
     required: ["artifactId", "query"],
   },
 };
+
+const LONGEST_QUERY = 1000;
+
+export function checkedQuery(query: string): string {
+  if (query.length > LONGEST_QUERY) throw new Error(`A query has at most ${LONGEST_QUERY} characters.`);
+  return query;
+}
 
 /** A request declares these only from its first fold on, so a short session pays nothing for them. */
 export function isRecallTool(name: string): boolean {
