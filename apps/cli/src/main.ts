@@ -28,6 +28,7 @@ program
   .option("--browser", "serve it on loopback even if there is a desktop app")
   .option("--no-open", "serve it and print the address, without starting a browser")
   .option("--port <n>", "serve it on this port (default: any free one)", wholeNumber(0, 65535))
+  .option("--until-input-ends", "stop serving when standard input closes")
   .action(async (path, options) => (await import("./commands/open.ts")).open(path, options));
 
 program
@@ -78,6 +79,16 @@ config
   .command("schema")
   .description("print the file's JSON Schema")
   .action(async () => (await import("./commands/config.ts")).schema());
+
+program
+  .command("install")
+  .description("register this copy of Plimsoll with Pi")
+  .action(async (options) => (await import("./commands/install.ts")).install(options));
+
+program
+  .command("uninstall")
+  .description("remove Plimsoll from Pi's settings; sessions and stored data stay")
+  .action(async (options) => (await import("./commands/install.ts")).uninstall(options));
 
 program
   .command("rebuild")

@@ -88,7 +88,7 @@ function sessionDirIn(folder: string): string {
   return asText(readPiJson(join(folder, "settings.json")).sessionDir);
 }
 
-function expand(path: string, home: string): string {
+export function expand(path: string, home: string): string {
   if (path.startsWith("file://")) return unlessUnreadable(() => fileURLToPath(path)) ?? path;
   return /^~($|[/\\])/.test(path) ? join(home, path.slice(1)) : path;
 }

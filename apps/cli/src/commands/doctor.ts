@@ -6,9 +6,10 @@ import { commandLibrary } from "../command-library.ts";
 import { installation } from "../installation.ts";
 import { printResult, table } from "../terminal.ts";
 import { settingsHere } from "./config.ts";
+import { checkRegistration } from "./install.ts";
 import { listSessions } from "./sessions.ts";
 
-interface Finding {
+export interface Finding {
   status: "ok" | "warning" | "failed";
   /** What was found and, unless all is well, what to do about it. */
   detail: string;
@@ -58,6 +59,7 @@ async function checkSessions(): Promise<Finding> {
 /** In the order shown. A check that throws has failed, and the others still run. */
 const checks: Record<string, () => Finding | Promise<Finding>> = {
   installation: checkInstallation,
+  extension: checkRegistration,
   settings: checkSettings,
   index: checkIndex,
   sessions: checkSessions,

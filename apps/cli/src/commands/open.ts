@@ -13,6 +13,7 @@ interface OpenOptions {
   open: boolean;
   port?: number;
   json?: boolean;
+  untilInputEnds?: boolean;
 }
 
 function pathOf(target: string): string | Promise<string> {
@@ -24,11 +25,15 @@ async function serve(path: string | undefined, options: OpenOptions): Promise<vo
   try {
     const hash = path ? (await inspector.openPath(path)).hash : "";
     const host = await serveOnLoopback(inspector.fetch, options.port ?? 0);
-    const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
+    const stopped = new Promise((stop) => {
+      process.once("SIGINT", stop).once("SIGTERM", stop);
+      if (options.untilInputEnds) process.stdin.once("end", stop).once("error", stop).resume();
+    });
     printResult({ url: host.url + hash }, options.json, ({ url }) => url);
     console.error("The inspector is at that address until you press Ctrl+C.");
     if (options.open) openInBrowser(host.url + hash);
     await stopped;
+    if (options.untilInputEnds) process.stdin.destroy();
     await host.close();
   } finally {
     await inspector.close();
