@@ -3,8 +3,8 @@
  * It prints the time spent in SQLite alone, without reading or parsing.
  */
 
-import { entryText } from "@plimsoll/inspector/library/entry-text";
 import { listSessionFiles } from "@plimsoll/pi/locations";
+import { entryText } from "@plimsoll/pi/session/entry-text";
 import { readSession } from "@plimsoll/pi/session/read-session";
 import Sqlite from "better-sqlite3";
 

@@ -1,5 +1,5 @@
 import type { Database, Statement } from "better-sqlite3";
-import { openCacheDatabase } from "../storage/cache-database.ts";
+import { type OpenOptions, openCacheDatabase } from "../storage/cache-database.ts";
 import type { FileState } from "./file-state.ts";
 import type { EntryPlace, IndexedSession, Listing } from "./records.ts";
 import { MIGRATIONS } from "./schema.ts";
@@ -55,8 +55,8 @@ export class SessionIndex {
   readonly #db: Database;
   readonly #statements = new Map<string, Statement>();
 
-  constructor(path: string) {
-    this.#db = openCacheDatabase(path, MIGRATIONS);
+  constructor(path: string, options?: OpenOptions) {
+    this.#db = openCacheDatabase(path, MIGRATIONS, options);
   }
 
   close(): void {

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { deleteCacheDatabase, isCorruption } from "../storage/cache-database.ts";
+import { deleteCacheDatabase, isCorruption, type OpenOptions } from "../storage/cache-database.ts";
 import { SessionIndex } from "./session-index.ts";
 
 const connections = new Map<string, { index: SessionIndex; inode: bigint | undefined }>();
@@ -17,9 +17,9 @@ export function closeIndex(path: string): void {
  * Lends this thread's connection. The cache may be deleted at any time, so a connection to a file that is gone is
  * replaced. A file that proves corrupt is deleted before the error is thrown, and the next use starts afresh.
  */
-export function withIndex<Result>(path: string, use: (index: SessionIndex) => Result): Result {
+export function withIndex<Result>(path: string, use: (index: SessionIndex) => Result, options?: OpenOptions): Result {
   if (connections.get(path)?.inode !== inodeOf(path)) closeIndex(path);
-  const connection = connections.get(path) ?? { index: new SessionIndex(path), inode: inodeOf(path) };
+  const connection = connections.get(path) ?? { index: new SessionIndex(path, options), inode: inodeOf(path) };
   connections.set(path, connection);
   try {
     return use(connection.index);

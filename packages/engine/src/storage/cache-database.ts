@@ -1,9 +1,18 @@
 import { closeSync, mkdirSync, openSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import Sqlite, { type Database } from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
+import type { Database } from "better-sqlite3";
 import { type Migrations, migrate, SchemaMismatchError } from "./migrations.ts";
 
 const LOCK_WAIT_MS = 30_000;
+
+export interface OpenOptions {
+  /** How long a statement waits for another process's lock. It blocks the thread meanwhile. */
+  lockWaitMs?: number;
+  /** Called when a corrupt file has been deleted. */
+  onReplaced?(): void;
+}
 
 function codeOf(error: unknown): string {
   return error instanceof Error && "code" in error ? String(error.code) : "";
@@ -13,29 +22,35 @@ export function isCorruption(error: unknown): boolean {
   return error instanceof SchemaMismatchError || /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
 }
 
+export function isLocked(error: unknown): boolean {
+  return codeOf(error).startsWith("SQLITE_BUSY");
+}
+
 export function deleteCacheDatabase(path: string): void {
   for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
 }
 
 /** When two processes switch a new file to WAL together, SQLite fails one at once instead of letting it wait. */
-function useWal(db: Database): void {
-  const deadline = Date.now() + LOCK_WAIT_MS;
+function useWal(db: Database, lockWaitMs: number): void {
+  const deadline = Date.now() + lockWaitMs;
   while (true) {
     try {
       db.pragma("journal_mode = WAL");
       return;
     } catch (error) {
-      if (!codeOf(error).startsWith("SQLITE_BUSY") || Date.now() > deadline) throw error;
+      if (!isLocked(error) || Date.now() >= deadline) throw error;
     }
   }
 }
 
-function open(path: string, migrations: Migrations): Database {
+function open(path: string, migrations: Migrations, lockWaitMs = LOCK_WAIT_MS): Database {
+  // Loaded here, so that a native module that is missing or broken fails only those who need a database.
+  const Connection: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   createPrivately(path);
-  const db = new Sqlite(path, { timeout: LOCK_WAIT_MS });
+  const db = new Connection(path, { timeout: lockWaitMs });
   try {
-    useWal(db);
+    useWal(db, lockWaitMs);
     migrate(db, migrations);
     return db;
   } catch (error) {
@@ -57,12 +72,13 @@ function createPrivately(path: string): void {
 }
 
 /** Opens a database that holds nothing but what can be derived again, so a corrupt one is replaced. */
-export function openCacheDatabase(path: string, migrations: Migrations): Database {
+export function openCacheDatabase(path: string, migrations: Migrations, options: OpenOptions = {}): Database {
   try {
-    return open(path, migrations);
+    return open(path, migrations, options.lockWaitMs);
   } catch (error) {
     if (!isCorruption(error)) throw error;
     deleteCacheDatabase(path);
-    return open(path, migrations);
+    options.onReplaced?.();
+    return open(path, migrations, options.lockWaitMs);
   }
 }

@@ -2,10 +2,10 @@ import { indexText, listFiles } from "@plimsoll/engine/index/indexer";
 import { searchEntries } from "@plimsoll/engine/index/search";
 import { closeIndex, withIndex } from "@plimsoll/engine/index/shared-index";
 import type { Surroundings } from "@plimsoll/pi/locations";
+import { piFormat } from "@plimsoll/pi/session/pi-format";
 import type { OverviewView, SearchHit, SessionRow } from "../api/library-views.ts";
 import { type Shelf, sessionKey, sessionsOn, titleOf } from "./listed-session.ts";
 import { overviewOf } from "./overview.ts";
-import { piFormat } from "./pi-format.ts";
 import { type Scan, scan } from "./scan.ts";
 import { sessionRows } from "./session-rows.ts";
 

@@ -13,6 +13,7 @@ import {
 import { dirname, join } from "node:path";
 import { indexText, listFiles } from "@plimsoll/engine/index/indexer";
 import { deleteIndex, withIndex } from "@plimsoll/engine/index/shared-index";
+import { piFormat } from "@plimsoll/pi/session/pi-format";
 import Sqlite from "better-sqlite3";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -28,7 +29,6 @@ import {
   user,
 } from "../../../../test/support/session-files.ts";
 import { thisThread } from "../workers/this-thread.ts";
-import { piFormat } from "./pi-format.ts";
 
 const talk = (...words) => words.flatMap((word) => [user(`ask ${word}`), reply(`answer ${word}`)]);
 const textOf = (rows, fields = {}) => jsonLines([header(fields), ...chain(rows)]);

@@ -1,10 +1,11 @@
 /** The root of `dist/engine.js`. It takes only types from Pi, which keeps it quick to load. */
 
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { ARTIFACT_TOOL, RECALL_TOOL } from "@plimsoll/core/recall/tools";
 import { contextCommand } from "./commands/context-command.ts";
 import { beforeCompaction } from "./compaction.ts";
 import { LiveSession } from "./live-session.ts";
+import { commandName, DS4_WARNING, isDs4Loaded } from "./neighbours.ts";
+import { offerRecallTools } from "./tools/recall-tools.ts";
 
 export { BUILD } from "./version/build.ts";
 
@@ -15,7 +16,7 @@ export { BUILD } from "./version/build.ts";
 export function activate(pi: ExtensionAPI, incompatibility: string | undefined): void {
   let live: LiveSession | undefined;
   const sessionOf = (context: ExtensionContext): LiveSession => {
-    live ??= new LiveSession(context);
+    live ??= new LiveSession(context, pi);
     live.lastError ??= incompatibility;
     live.adapter.context = context;
     return live;
@@ -58,30 +59,37 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
     guarded((session) => session.close()),
   );
 
-  pi.registerCommand("context", contextCommand(pi, sessionOf));
-
-  for (const tool of [RECALL_TOOL, ARTIFACT_TOOL]) {
-    pi.registerTool({
-      ...tool,
-      label: tool.name,
-      parameters: tool.parameters as never,
-      execute: async () => {
-        throw new Error("Not available.");
-      },
-    });
-  }
+  // Names are claimed only now, when those of other extensions are known.
+  let hasCommand = false;
+  const offerTools = guarded((session) => offerRecallTools(pi, sessionOf, session));
+  pi.on("session_start", (event, context) => {
+    offerTools(event, context);
+    if (hasCommand) return;
+    hasCommand = true;
+    const name = commandName(pi);
+    pi.registerCommand(name, contextCommand(pi, sessionOf));
+    const session = sessionOf(context);
+    if (name !== "context" && session.settings().enabled)
+      session.tellOnce(`/context is taken, so use /${name} in its place.`);
+  });
+  pi.on("before_agent_start", offerTools);
+  pi.on(
+    "turn_end",
+    guarded(({ upkeep }) => upkeep.storeArtifactsSoon()),
+  );
+  pi.on(
+    "agent_settled",
+    guarded(({ upkeep }) => upkeep.indexSoon()),
+  );
+  pi.on(
+    "session_compact",
+    guarded(({ upkeep }) => upkeep.indexSoon()),
+  );
 }
 
 function start(session: LiveSession, pi: ExtensionAPI): void {
   if (!session.settings().enabled) return;
-  const sources = [...pi.getCommands(), ...pi.getAllTools()].map(
-    ({ sourceInfo }) => `${sourceInfo.source} ${sourceInfo.path}`,
-  );
-  if (sources.some((source) => /ds4-context/i.test(source))) {
-    session.tellOnce(
-      "The DS4 Context Engine is loaded too. Both rewrite each request, which loses the cache. Remove one.",
-    );
-  }
+  if (isDs4Loaded(pi)) session.tellOnce(DS4_WARNING);
   session.showStatus();
   // Reading a long history now keeps that work out of the first call.
   session.managed.planner.workspace();

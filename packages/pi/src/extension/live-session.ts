@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Settings } from "@plimsoll/core/config/schema";
 import type { Plan } from "@plimsoll/core/planner/plan";
 import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
@@ -11,6 +11,7 @@ import { outgoingMessages, withoutRecallTools } from "./outgoing.ts";
 import { PiAdapter } from "./pi-adapter.ts";
 import type { PiMessage } from "./pi-types.ts";
 import { statusLine } from "./status-line.ts";
+import { Upkeep } from "./upkeep.ts";
 
 const STATUS_KEY = "plimsoll";
 
@@ -19,6 +20,9 @@ export class LiveSession {
   readonly agentDir: string = agentDir();
   readonly adapter: PiAdapter;
   readonly settingsFiles: SettingsFiles;
+  readonly upkeep: Upkeep;
+  /** The tools that we registered. Another extension may hold a name that we would have used. */
+  readonly ownTools = new Set<string>();
   /** `/context off`: Pi's own context is sent, and only observed. */
   paused = false;
   lastPlan: Plan | undefined;
@@ -29,9 +33,10 @@ export class LiveSession {
   #fellBack = false;
   readonly #told = new Set<string>();
 
-  constructor(context: ExtensionContext) {
+  constructor(context: ExtensionContext, pi: ExtensionAPI) {
     this.adapter = new PiAdapter(context);
     this.settingsFiles = new SettingsFiles(this.agentDir, context.cwd);
+    this.upkeep = new Upkeep(this, pi);
   }
 
   /** Made on first use, so that a disabled extension reads and writes nothing. */
@@ -64,14 +69,14 @@ export class LiveSession {
   beforeCall(list: PiMessage[]): PiMessage[] {
     this.lastPlan = undefined;
     try {
-      if (!this.settings().enabled) return withoutRecallTools(list);
+      if (!this.settings().enabled) return withoutRecallTools(list, (name) => this.ownTools.has(name));
       const { planner } = this.managed;
       this.adapter.adoptChanges(list);
       const plan = planner.plan();
       const messages =
         plan.mode === "managed"
           ? outgoingMessages(this.adapter, planner.branch(), plan.layout, list)
-          : withoutRecallTools(list);
+          : withoutRecallTools(list, (name) => this.ownTools.has(name));
       [this.lastPlan, this.#fellBack] = [plan, false];
       if (plan.tooLarge) this.#refuse(plan);
       return messages;
@@ -98,6 +103,7 @@ export class LiveSession {
   }
 
   close(): void {
+    this.upkeep.close();
     this.#managed?.close();
   }
 

@@ -34,10 +34,10 @@ export function outgoingMessages(adapter: PiAdapter, branch: Branch, layout: Lay
   return layout.fold ? outgoing : withoutRecallTools(outgoing);
 }
 
-export function withoutRecallTools(list: PiMessage[]): PiMessage[] {
+export function withoutRecallTools(list: PiMessage[], isOurs = isRecallTool): PiMessage[] {
   return list.flatMap((message) => {
-    if (message.role !== "system" || !message.toolsAdded?.some(({ name }) => isRecallTool(name))) return message;
-    const toolsAdded = message.toolsAdded.filter(({ name }) => !isRecallTool(name));
+    if (message.role !== "system" || !message.toolsAdded?.some(({ name }) => isOurs(name))) return message;
+    const toolsAdded = message.toolsAdded.filter(({ name }) => !isOurs(name));
     const isEmpty = toolsAdded.length === 0 && !message.content && !message.sections && !message.toolsRemoved?.length;
     return isEmpty ? [] : { ...message, toolsAdded };
   });

@@ -1,11 +1,11 @@
 import { budgetFor, overridePatterns } from "@plimsoll/core/budget/budget";
 import type { Plan } from "@plimsoll/core/planner/plan";
 import { counted, whole } from "@plimsoll/core/usage/figures";
-import { facts, type Subcommand } from "./subcommand.ts";
+import { facts, type Lines, type Subcommand } from "./subcommand.ts";
 
 export const model: Subcommand = {
   summary: "The model's limits, shares, overrides and calibration",
-  run({ session }) {
+  run({ session }): Lines {
     const [current, settings] = [session.adapter.currentModel(), session.settings()];
     const { window, outputReserve, margin, target, soft, hard, shares } = budgetFor(current, settings);
     const size = (tokens: number, meaning = ""): string =>

@@ -2,11 +2,11 @@ import { savingOf } from "@plimsoll/core/planner/account";
 import type { CallRecord } from "@plimsoll/core/planner/records";
 import { counted, percent, whole } from "@plimsoll/core/usage/figures";
 import type { LiveSession } from "../live-session.ts";
-import { facts, type Subcommand } from "./subcommand.ts";
+import { facts, type Lines, type Subcommand } from "./subcommand.ts";
 
 export const status: Subcommand = {
   summary: "How full the context is, and what planning has saved",
-  run({ session }) {
+  run({ session }): Lines {
     const { planner } = session.managed;
     const record = planner.lastCall();
     return [
@@ -25,9 +25,24 @@ export const status: Subcommand = {
   },
 };
 
+export const fold: Subcommand = {
+  summary: "Fold the context before the next call",
+  run({ session }): Lines {
+    const { planner } = session.managed;
+    if (session.settings().context.mode === "observer") return [stateOf(session)];
+    if (!planner.branch().messages.some(({ role }) => role === "assistant")) return ["There is nothing to fold yet."];
+    const [tokens, last] = [planner.foldedTokens(), planner.lastCall()];
+    planner.requestFold();
+    return [
+      `The next call will be folded, to about ${whole(tokens)} tokens plus your message.`,
+      ...(last ? [`The last call was ${fillOf(last)}.`] : []),
+    ];
+  },
+};
+
 export const off: Subcommand = {
   summary: "Stop planning for this session",
-  run({ session }) {
+  run({ session }): Lines {
     session.paused = true;
     return [
       stateOf(session),
@@ -38,7 +53,7 @@ export const off: Subcommand = {
 
 export const on: Subcommand = {
   summary: "Start planning again",
-  run({ session }) {
+  run({ session }): Lines {
     session.paused = false;
     return [stateOf(session)];
   },
@@ -54,7 +69,7 @@ function stateOf(session: LiveSession): string {
     : "Planning failed on the last call, and will be tried again.";
 }
 
-function fillOf({ reportedTokens, estimatedTokens, budget }: CallRecord): string {
+export function fillOf({ reportedTokens, estimatedTokens, budget }: CallRecord): string {
   const tokens = reportedTokens || estimatedTokens;
   const basis = reportedTokens ? "reported" : "estimated";
   return `${whole(tokens)} tokens (${basis}), ${percent(tokens, budget.window)} of ${whole(budget.window)}`;

@@ -33,3 +33,10 @@ export function facts(rows: readonly (readonly [string, string | undefined | fal
   const width = Math.max(...shown.map(([label]) => label.length));
   return shown.map(([label, value]) => `${label.padEnd(width)}  ${value}`);
 }
+
+/** Text for a table's last column, cut so that its row takes one line beside `otherColumns` characters. */
+export function shortened(text: string, otherColumns: number): string {
+  const room = Math.max(30, (process.stdout.columns ?? 120) - otherColumns - 2);
+  const characters = [...text];
+  return characters.length <= room ? text : `${characters.slice(0, room - 1).join("")}…`;
+}

@@ -1,13 +1,26 @@
+import { artifacts, health, rebuildIndex } from "./cache.ts";
 import { config } from "./config.ts";
+import { excluded, explain, included, manifest, tokens } from "./last-call.ts";
 import { model } from "./model.ts";
-import { off, on, status } from "./state.ts";
+import { open } from "./open.ts";
+import { fold, off, on, status } from "./state.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 /** What `/context` can do, in the order that help lists it. */
 export const SUBCOMMANDS: Record<string, Subcommand> = {
   status,
+  tokens,
+  manifest,
+  explain,
+  included,
+  excluded,
   model,
+  artifacts,
+  fold,
   off,
   on,
   config,
+  open,
+  health,
+  "rebuild-index": rebuildIndex,
 };

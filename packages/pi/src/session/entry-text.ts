@@ -1,7 +1,7 @@
 import type { Block, Message } from "@plimsoll/core/history/message";
 import type { EntryText } from "@plimsoll/engine/index/records";
-import type { Entry } from "@plimsoll/pi/session/entry";
-import { asFields } from "@plimsoll/pi/session/fields";
+import type { Entry } from "./entry.ts";
+import { asFields } from "./fields.ts";
 
 /** Fields of an unfamiliar record that hold bookkeeping or opaque bytes. */
 const NOT_TEXT = /^(?:type|role|id|parentId|timestamp|mimeType)$|signature$/i;

@@ -2,12 +2,12 @@ import { promptTokens, textOf } from "@plimsoll/core/history/message";
 import { emptySummary } from "@plimsoll/engine/index/indexer";
 import type { EntryPlace, Listing, SessionFormat, SessionSummary } from "@plimsoll/engine/index/records";
 import { fingerprintOf, type Spend } from "@plimsoll/engine/index/spend";
-import type { Cursor } from "@plimsoll/pi/session/cursor";
-import type { Entry } from "@plimsoll/pi/session/entry";
-import { oneLine } from "@plimsoll/pi/session/one-line";
-import { loadEntries, readSession } from "@plimsoll/pi/session/read-session";
-import { spendOf } from "@plimsoll/pi/session/spend";
+import type { Cursor } from "./cursor.ts";
+import type { Entry } from "./entry.ts";
 import { entryText } from "./entry-text.ts";
+import { oneLine } from "./one-line.ts";
+import { loadEntries, readSession } from "./read-session.ts";
+import { spendOf } from "./spend.ts";
 
 const CURVE_POINTS = 32;
 
