@@ -20,7 +20,7 @@ export function packCatalogue(): PackedCatalogue {
   const providers: PackedCatalogue["providers"] = {};
   for (const provider of getBuiltinProviders()) {
     providers[provider] = getBuiltinModels(provider).map(
-      ({ id, api, baseUrl, contextWindow, maxTokens, input, reasoning, cost }): PackedModel => [
+      ({ id, api, baseUrl, contextWindow, maxTokens, input, reasoning, cost, promptCache }): PackedModel => [
         id,
         endpointOf(api, baseUrl),
         contextWindow,
@@ -31,6 +31,7 @@ export function packCatalogue(): PackedCatalogue {
         cost.output,
         cost.cacheRead,
         cost.cacheWrite,
+        promptCache?.short ?? 0,
       ],
     );
   }

@@ -63,6 +63,8 @@ export interface SystemMessage extends MessageBase {
   sections: Record<string, string | null>;
   toolsAdded: ToolDefinition[];
   toolsRemoved: string[];
+  /** It stands for a prompt and tools that were sent but not recorded, and holds only what was added to those. */
+  unrecorded?: true;
 }
 
 export interface UserMessage extends MessageBase {

@@ -24,7 +24,7 @@ export interface Charge {
 }
 
 /** The baseline compacts as Pi does by default: near the window, down to a recent tail and a summary. */
-const BASELINE = { reserve: 16_384, kept: 25_000 };
+export const BASELINE = { reserve: 16_384, kept: 25_000 };
 
 /** For a branch whose calls so far were not planned. */
 export function openAccount(branch: Branch, prices: CachePrices): Account {
@@ -38,10 +38,15 @@ export function openAccount(branch: Branch, prices: CachePrices): Account {
   return { spent: Math.round(spent), baseline: Math.round(spent), baselineTokens, baselineDropped: 0 };
 }
 
-export function charge(account: Account, { tokens, cached, wholeTokens, cacheAlive, window, prices }: Charge): Account {
+/** How much of the history the baseline has dropped before a call, given how much it had before the last. */
+export function baselineDrop(dropped: number, wholeTokens: number, window: number): number {
   const limit = Math.max(window - BASELINE.reserve, window / 2);
-  const compacts = wholeTokens - account.baselineDropped > limit;
-  const baselineDropped = compacts ? wholeTokens - Math.min(BASELINE.kept, limit) : account.baselineDropped;
+  return wholeTokens - dropped > limit ? wholeTokens - Math.min(BASELINE.kept, limit) : dropped;
+}
+
+export function charge(account: Account, { tokens, cached, wholeTokens, cacheAlive, window, prices }: Charge): Account {
+  const baselineDropped = baselineDrop(account.baselineDropped, wholeTokens, window);
+  const compacts = baselineDropped !== account.baselineDropped;
   const baselineTokens = Math.max(0, wholeTokens - baselineDropped);
   const baselineCached = cacheAlive && !compacts ? account.baselineTokens : 0;
   return {

@@ -30,6 +30,10 @@ export interface Forecast extends Charge {
 /** Stands in where a catalogue does not say how long a cache lives. */
 const USUAL_CACHE_LIFETIME_MS = 3_600_000;
 
+export function cacheLifetimeOf(model: Model): number {
+  return model.cacheLifetimeMs ?? USUAL_CACHE_LIFETIME_MS;
+}
+
 /** Predicts a call's size, and how much of it the provider has cached, from the last call that it billed. */
 export class Forecaster {
   readonly #stored: (model: string) => Calibration | undefined;
@@ -70,7 +74,7 @@ export class Forecaster {
     const whole = requestMeasure(branch, AS_STORED, model.key);
     const wholeTokens = tokens + tokensOf(whole, calibration) - tokensOf(request.measure, calibration);
     const idle = clock.now - Math.max(billed?.time ?? 0, clock.warmedAt);
-    const cacheAlive = billed?.model === model.key && idle <= (model.cacheLifetimeMs ?? USUAL_CACHE_LIFETIME_MS);
+    const cacheAlive = billed?.model === model.key && idle <= cacheLifetimeOf(model);
     const cached = cacheAlive && extendsLast ? billed.tokens : 0;
     const prices = cachePricesOf(model.prices);
     return { request, foldId, length, tokens, cached, wholeTokens, cacheAlive, window: model.contextWindow, prices };

@@ -170,6 +170,7 @@ export class Planner {
       estimatedTokens: plan.estimatedTokens,
       reportedTokens: promptTokens(reply.usage),
       calibrationSamples: plan.calibration.samples,
+      calibrationOrigin: plan.calibration.origin,
       shape: shapeOf(call.request.measure),
       expectedFold,
       account: tokens > 0 ? charge(account, { ...call, tokens, wholeTokens }) : account,

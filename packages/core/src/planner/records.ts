@@ -5,6 +5,7 @@ import type { Fold, FoldCause, Section } from "../fold/fold.ts";
 import type { Branch } from "../history/branch.ts";
 import { type Quote, quote, type Source, sourceOf } from "../history/quote.ts";
 import type { Account } from "./account.ts";
+import type { Plan } from "./plan.ts";
 
 /** Our own words, or the `[position, field, start, end]` of a quote. */
 type StoredPiece = string | [number, string, number, number];
@@ -49,6 +50,7 @@ export interface CallRecord {
   /** Zero if the provider reported none. */
   reportedTokens: number;
   calibrationSamples: number;
+  calibrationOrigin: Plan["calibration"]["origin"];
   /** A checksum of the request's measure, to notice that the history has changed since. */
   shape: string;
   /** What the next fold is expected to come to, without its latest step. */

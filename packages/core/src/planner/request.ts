@@ -1,5 +1,6 @@
 import { type Branch, measureOnce } from "../history/branch.ts";
 import type { SystemMessage } from "../history/message.ts";
+import { mergeSystem } from "../history/system-prompt.ts";
 import { isRecallTool } from "../recall/tools.ts";
 import { addMeasures, type Measure, subtractMeasures, UNRECORDED_PROMPT } from "../tokens/measure.ts";
 import { AS_STORED, type Layout, partAt, type RequestPart } from "./layout.ts";
@@ -25,6 +26,12 @@ export function requestMeasure(branch: Branch, layout: Layout, model: string, le
   }
   const hasPrompt = (branch.system[0]?.before ?? Number.POSITIVE_INFINITY) <= length;
   return hasPrompt ? measure : addMeasures(measure, UNRECORDED_PROMPT);
+}
+
+/** The size of the system prompt and tools that a request now starts with. */
+export function promptMeasure(branch: Branch, layout: Layout): Measure {
+  const system = mergeSystem(branch.system.map(({ message }) => message));
+  return system ? measureOnce(declared(system, layout)) : UNRECORDED_PROMPT;
 }
 
 /** The size of what the runtime sends when left to itself: after a compaction, its summary and what it kept. */

@@ -91,7 +91,9 @@ function measureBlocks(blocks: readonly Block[], framing: Measure): Measure {
 
 function measureSystem(message: SystemMessage): MeasuresByKind {
   const sections = measureText(Object.values(message.sections).join("\n\n"));
-  const system = addMeasures(measureBlocks(message.content, FRAMING), sections);
+  const system = message.unrecorded
+    ? UNRECORDED_PROMPT
+    : addMeasures(measureBlocks(message.content, FRAMING), sections);
   if (message.toolsAdded.length === 0) return { system };
   return { system, toolDefinitions: measureText(JSON.stringify(message.toolsAdded)) };
 }

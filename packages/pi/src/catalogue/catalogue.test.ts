@@ -28,7 +28,7 @@ test("models.json gives the models that it gives in Pi", async () => {
       api: "openai-completions",
       baseUrl: "http://127.0.0.1:1/v1",
       apiKey: "k",
-      models: [{ id: "a/b", reasoning: true }],
+      models: [{ id: "a/b", reasoning: true, promptCache: { short: 90 } }],
     },
   };
   const folder = agentDirWith({ "models.json": { providers } });
@@ -42,12 +42,13 @@ test("models.json gives the models that it gives in Pi", async () => {
     ...[replaced, patched, untouched, "new"].map((id) => ["anthropic", id]),
     ["local", "a/b"],
   ]) {
-    const { api, baseUrl, contextWindow, maxTokens, reasoning, input, cost } = pi.getModel(provider, id);
+    const { api, baseUrl, contextWindow, maxTokens, reasoning, input, cost, promptCache } = pi.getModel(provider, id);
     expect(catalogue.find(`${provider}/${id}`)).toEqual({
       key: `${provider}/${id}`,
       api,
       baseUrl,
       contextWindow,
+      cacheLifetimeMs: promptCache && promptCache.short * 1000,
       maxOutputTokens: maxTokens,
       reasons: reasoning,
       acceptsImages: input.includes("image"),

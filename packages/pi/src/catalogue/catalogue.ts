@@ -66,9 +66,10 @@ function unpack({ providers, endpoints }: PackedCatalogue): Models {
       const key = `${provider}/${id}`;
       const [api, baseUrl] = endpoints[endpoint] ?? ["", ""];
       // A router's price is given as negative, meaning unknown.
-      const [input = 0, output = 0, cacheRead = 0, cacheWrite = 0] = rates.map(asAmount);
+      const [input = 0, output = 0, cacheRead = 0, cacheWrite = 0, cacheSeconds = 0] = rates.map(asAmount);
       const prices = { input, output, cacheRead, cacheWrite };
-      models.set(key, { key, contextWindow, maxOutputTokens, acceptsImages, prices, api, baseUrl, reasons });
+      const limits = { contextWindow, maxOutputTokens, cacheLifetimeMs: cacheSeconds * 1000 || undefined };
+      models.set(key, { key, ...limits, acceptsImages, prices, api, baseUrl, reasons });
     }
   }
   return models;
@@ -117,6 +118,7 @@ function overridden(model: CatalogueModel, fields: Fields): CatalogueModel {
     ...model,
     contextWindow: asAmount(fields.contextWindow) || model.contextWindow,
     maxOutputTokens: asAmount(fields.maxTokens) || model.maxOutputTokens,
+    cacheLifetimeMs: asAmount(asFields(fields.promptCache).short) * 1000 || model.cacheLifetimeMs,
     acceptsImages: Array.isArray(fields.input) ? fields.input.includes("image") : model.acceptsImages,
     reasons: typeof fields.reasoning === "boolean" ? fields.reasoning : model.reasons,
     prices: {

@@ -11,6 +11,8 @@ export type PackedModel = [
   output: number,
   cacheRead: number,
   cacheWrite: number,
+  /** The default retention's lifetime; zero if it is not known. */
+  cacheSeconds: number,
 ];
 
 export interface PackedCatalogue {
