@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Browser, Page } from "playwright-core";
 import { findChromium } from "../../scripts/chromium.ts";
 import { launchChromium, startHost } from "../../test/support/inspector-host.ts";
+import type { Files } from "../../test/support/pi-home.ts";
 import { PI_CLI } from "../../test/support/pi-rpc.ts";
 import { type Benchmark, percentile, type Row } from "../benchmark.ts";
 import { longSession } from "../long-session.ts";
@@ -18,15 +19,32 @@ const SIZES = [
   { entries: 20_000, target: "a fifth", limit: (peerMs: number): number => peerMs / 5 },
 ];
 
-/** A new host and page, which have listed the session and finished indexing, but never opened it. */
-async function withList<Result>(browser: Browser, text: string, use: (page: Page) => Promise<Result>): Promise<Result> {
-  const host = await startHost({ "long.jsonl": text });
+const OPENINGS = { first: "for the first time", again: "again", newest: "as the newest session" };
+
+/** Listed above the long session, so that it is not the newest, which the app reads ahead. */
+const NEWER = `${JSON.stringify({ type: "session", version: 3, id: "newer", timestamp: new Date(), cwd: "/newer" })}\n`;
+const LINK = 'main a[href^="#/session/"]';
+
+/** A new host and page, which have listed these sessions and finished their work in the background. */
+async function withList<Result>(browser: Browser, files: Files, use: (page: Page) => Promise<Result>): Promise<Result> {
+  const host = await startHost(files);
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   try {
     page.setDefaultTimeout(120_000);
+    const readingAhead: Promise<unknown>[] = [];
+    page.on("request", (request) => {
+      if (request.url().endsWith("/session"))
+        readingAhead.push(
+          request
+            .response()
+            .then((reply) => reply?.finished())
+            .catch(() => {}),
+        );
+    });
     await page.goto(host.url);
-    await page.locator('a[href^="#/session/"]').first().waitFor();
+    await page.locator(LINK).first().waitFor();
     await page.waitForResponse(async (reply) => reply.url().endsWith("/status") && !(await reply.json()).indexing);
+    await Promise.all(readingAhead);
     return await use(page);
   } finally {
     await page.close();
@@ -36,13 +54,23 @@ async function withList<Result>(browser: Browser, text: string, use: (page: Page
 
 /** Milliseconds from the click to the end of the first frame that has the timeline. */
 function timeOpening(page: Page): Promise<number> {
-  return page.evaluate(async () => {
+  return page.evaluate(async (link) => {
     const started = performance.now();
-    document.querySelector<HTMLElement>('a[href^="#/session/"]')?.click();
+    [...document.querySelectorAll<HTMLElement>(link)].at(-1)?.click();
     while (!document.querySelector(".timeline-chart canvas[width]")) await new Promise(requestAnimationFrame);
     await new Promise((painted) => setTimeout(painted));
     return performance.now() - started;
-  });
+  }, LINK);
+}
+
+async function timeOpeningTwice(page: Page): Promise<{ first: number; again: number }> {
+  const first = await timeOpening(page);
+  await page.locator(".context-tab").waitFor();
+  // A new page holds none of the answers.
+  await page.goBack();
+  await page.reload();
+  await page.locator(LINK).nth(1).waitFor();
+  return { first, again: await timeOpening(page) };
 }
 
 /** The time between frames, and how many calls' contexts were shown, during a gesture. */
@@ -75,17 +103,22 @@ async function gestureRows(page: Page): Promise<Row[]> {
   if (!box) throw new Error("The timeline is not on screen.");
   const y = box.y + box.height / 2;
 
-  await page.mouse.move(box.x + box.width - 1, y);
-  const scrub = await watchFrames(page, async () => {
+  const drag = async (): Promise<void> => {
+    await page.mouse.move(box.x + box.width - 1, y);
     await page.mouse.down();
     await page.mouse.move(box.x + box.width / 10, y, { steps: GESTURE_STEPS });
     await page.mouse.up();
-  });
+  };
+  const scrub = await watchFrames(page, drag);
   const zoom = await watchFrames(page, async () => {
     for (let step = 0; step < GESTURE_STEPS; step++) await page.mouse.wheel(0, step < GESTURE_STEPS / 2 ? -15 : 15);
   });
+  await page.getByRole("link", { name: "Transcript", exact: true }).click();
+  await page.locator(".session-panel article").first().waitFor();
+  const reading = await watchFrames(page, drag);
   return [
     frameRow(`Scrub across ${calls} calls`, scrub.gaps, `; ${scrub.contexts} contexts in ${scrub.gaps.length} frames`),
+    frameRow("The same, with the transcript open", reading.gaps, ""),
     frameRow(`Zoom in and out of ${calls} calls`, zoom.gaps, ""),
   ];
 }
@@ -101,7 +134,7 @@ function frameRow(work: string, gaps: number[], note: string): Row {
   };
 }
 
-/** Ours starts at a click in the running app. The peer's is its whole command, which ends before any page is drawn. */
+/** Ours runs from a click in the running app to a painted timeline. The peer's is its whole command, which ends before any page is drawn. */
 export const run: Benchmark = async ({ sessions, scratch }) => {
   const executable = findChromium();
   if (!executable) return [{ work: "Open a session", peer: "", ours: "skipped: no Chromium", target: "", met: null }];
@@ -113,22 +146,32 @@ export const run: Benchmark = async ({ sessions, scratch }) => {
       text = longSession(sessions, entries);
       const copy = join(scratch, "copy.jsonl");
       const peerTimes: number[] = [];
-      const ourTimes: number[] = [];
+      const times: Record<keyof typeof OPENINGS, number[]> = { first: [], again: [], newest: [] };
       for (let round = 0; round < ROUNDS; round++) {
         writeFileSync(copy, text);
         peerTimes.push(timeNode([PI_CLI, "--export", copy, join(scratch, "export.html")], scratch).seconds * 1000);
-        ourTimes.push(await withList(browser, text, timeOpening));
+        const { first, again } = await withList(
+          browser,
+          { "long.jsonl": text, "newer.jsonl": NEWER },
+          timeOpeningTwice,
+        );
+        times.first.push(first);
+        times.again.push(again);
+        times.newest.push(await withList(browser, { "long.jsonl": text }, timeOpening));
       }
-      const [peer, ours] = [percentile(peerTimes, 0.5), percentile(ourTimes, 0.5)];
-      rows.push({
-        work: `Open ${entries.toLocaleString("en-US")} entries (${(text.length / 1e6).toFixed(0)} MB), to a painted timeline`,
-        peer: `Pi's HTML export: ${peer.toFixed(0)} ms`,
-        ours: `${ours.toFixed(0)} ms; ${(ours / peer).toFixed(2)}×`,
-        target,
-        met: ours <= limit(peer),
-      });
+      const peer = percentile(peerTimes, 0.5);
+      for (const opening of ["first", "again", "newest"] as const) {
+        const ours = percentile(times[opening], 0.5);
+        rows.push({
+          work: `Open ${entries.toLocaleString("en-US")} entries (${(text.length / 1e6).toFixed(0)} MB) ${OPENINGS[opening]}`,
+          peer: `Pi's HTML export: ${peer.toFixed(0)} ms`,
+          ours: `${ours.toFixed(0)} ms; ${(ours / peer).toFixed(2)}×`,
+          target,
+          met: ours <= limit(peer),
+        });
+      }
     }
-    return [...rows, ...(await withList(browser, text, gestureRows))];
+    return [...rows, ...(await withList(browser, { "long.jsonl": text }, gestureRows))];
   } finally {
     await browser.close();
   }
