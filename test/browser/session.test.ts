@@ -189,7 +189,7 @@ describeInBrowser("a session's header", () => {
     const { page, visit, keyOf } = await openInspector({});
     await page.getByRole("button", { name: /sample/i }).click();
     await visit(`#/session/${await keyOf("synthetic-long.jsonl")}`);
-    await page.getByText("Synthetic sample", { exact: true }).waitFor();
+    await page.getByRole("heading", { name: "(synthetic)" }).waitFor();
     await page.getByRole("button", { name: /model switch/ }).click();
     await page.getByRole("listbox", { name: "Items" }).waitFor();
     await expectAccessible(page);

@@ -1,4 +1,4 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { expect, test } from "vitest";
@@ -107,6 +107,22 @@ describeInBrowser("the transcript", () => {
     grow(32);
     await page.getByText("32 requests").waitFor();
     await expectInView(feed.getByText("Request 1."));
+  });
+
+  test("is not fetched again when only other sessions change", async () => {
+    const { page, feed, sessionsDir } = await openTranscript(turns(3));
+    await feed.getByText("Request 3.").waitFor();
+    async function addSession(id: string) {
+      writeFileSync(join(sessionsDir, `${id}.jsonl`), sessionFile({ id }, [user(`About ${id}`)]));
+      await page.getByRole("complementary").getByText(`About ${id}`).waitFor();
+    }
+    // The first change finds out how the file stands, and the second waits for that refresh to end.
+    await addSession("one");
+    await addSession("two");
+    const asked: string[] = [];
+    page.on("request", (request) => asked.push(new URL(request.url()).pathname));
+    await addSession("three");
+    expect(asked).not.toContain("/api/transcript");
   });
 
   test("reaches any of 100,000 entries while drawing few", async () => {

@@ -13,7 +13,7 @@ const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no #root element.");
 
 followAddress();
-followLibrary();
+await followLibrary();
 createRoot(root).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>

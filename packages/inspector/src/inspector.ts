@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { agentDir } from "@plimsoll/pi/locations";
 import { createHandler, type Handlers } from "./api/handler.ts";
@@ -88,6 +88,11 @@ export function createInspector(options: InspectorOptions): Inspector {
       async search({ text, key, limit = DEFAULT_HITS }): Promise<SearchHit[]> {
         const all = await shelf();
         return reader.run("search", key ? { ...all, paths: [(await target(key)).path] } : all, text, limit);
+      },
+      fileStamp({ of }): string | null {
+        const found = library.find(of);
+        const file = found && statSync(found.path, { throwIfNoEntry: false });
+        return file ? `${file.size} ${file.ctimeMs}` : null;
       },
       openSamples: async () => ({ keys: (await openPath(samplesDir)).keys }),
       ...settingsQueries(agentDir(around), async () => reader.run("sessions", await shelf())),

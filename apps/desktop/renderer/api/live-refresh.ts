@@ -1,11 +1,15 @@
-import { QueryObserver } from "@tanstack/react-query";
+import type { QueryName } from "@plimsoll/inspector/api/queries";
+import { type Query, QueryObserver } from "@tanstack/react-query";
 import { callApi, queryClient } from "./client.ts";
 
 const IDLE_POLL_MS = 1000;
 const INDEXING_POLL_MS = 400;
 
-/** Polls `status`, and fetches what is on screen again when the revision changes or the host comes back. */
-export function followLibrary(): void {
+/**
+ * Polls `status`, and fetches what is on screen again when the revision changes or the host comes back.
+ * Ask for nothing until it resolves: an answer older than the first revision seen would never be refreshed.
+ */
+export async function followLibrary(): Promise<void> {
   const status = new QueryObserver(queryClient, {
     queryKey: ["status", {}],
     queryFn: () => callApi("status", {}),
@@ -17,6 +21,7 @@ export function followLibrary(): void {
     seen = isError ? "unreachable" : data?.revision;
     if (!isError && previous !== undefined && previous !== seen) refresh();
   });
+  await status.refetch({ cancelRefetch: false });
 }
 
 let refreshing = Promise.resolve();
@@ -30,6 +35,40 @@ function refresh(): void {
     const underWay = queryClient.getQueryCache().findAll({ fetchStatus: "fetching" });
     await Promise.allSettled(underWay.map((query) => query.promise));
     queued = false;
-    await queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "status" });
+    const unchanged = await unchangedSessions();
+    await queryClient.invalidateQueries({
+      predicate: (query) => query.queryKey[0] !== "status" && !unchanged.has(sessionOf(query)),
+    });
   });
+}
+
+/** These answers are large, and hold until their own session's file changes. */
+const PER_FILE: readonly unknown[] = [
+  "session",
+  "context",
+  "item",
+  "cost",
+  "transcript",
+  "transcriptBodies",
+] satisfies QueryName[];
+
+/** The key of the session whose file a good answer came from. */
+function sessionOf({ queryKey: [name, input], state }: Query): string | undefined {
+  return PER_FILE.includes(name) && state.status === "success" ? (input as { key: string }).key : undefined;
+}
+
+/** Each taken just before its session's answers were last marked stale. */
+let stamps = new Map<string, string | null>();
+
+async function unchangedSessions(): Promise<Set<string | undefined>> {
+  const keys = new Set(
+    queryClient
+      .getQueryCache()
+      .getAll()
+      .flatMap((query) => sessionOf(query) ?? []),
+  );
+  const before = stamps;
+  stamps = new Map();
+  for (const key of keys) stamps.set(key, await callApi("fileStamp", { of: key }).catch(() => null));
+  return new Set([...keys].filter((key) => stamps.get(key) !== null && stamps.get(key) === before.get(key)));
 }

@@ -40,7 +40,7 @@ export function SessionDetails({ session, route }: HeaderProps): ReactNode {
       </a>
       {session.synthetic && (
         <Badge tone="accent" title="Recorded with Pi against a mock provider. No model wrote this.">
-          Synthetic sample
+          Sample
         </Badge>
       )}
       {session.problems.length > 0 && <Damage problems={session.problems} path={session.path} />}

@@ -16,6 +16,7 @@ const session = (key, fields = {}) => ({
   title: key,
   updatedAt: 0,
   calls: 1,
+  copiedCalls: 0,
   cost: 1,
   copiedCost: 0,
   models: [],

@@ -6,11 +6,15 @@ export function ownCost(session: SessionRow): number {
   return session.cost - session.copiedCost;
 }
 
+export function ownCalls(session: SessionRow): number {
+  return session.calls - session.copiedCalls;
+}
+
 const SORT_VALUES = {
   updated: (session) => session.updatedAt,
   title: (session) => session.title.toLowerCase(),
   peak: (session) => session.peakTokens,
-  calls: (session) => session.calls,
+  calls: ownCalls,
   cost: ownCost,
 } satisfies Record<string, (session: SessionRow) => number | string>;
 
@@ -102,7 +106,7 @@ export function groupByProject(sessions: readonly SessionRow[], { column, descen
     cwd,
     name: byName.get(projectName(cwd))?.length === 1 ? projectName(cwd) : cwd.split(/[\\/]/).slice(-2).join("/"),
     sessions: nestForks(members),
-    calls: members.reduce((sum, session) => sum + session.calls, 0),
+    calls: members.reduce((sum, session) => sum + ownCalls(session), 0),
     cost: members.reduce((sum, session) => sum + ownCost(session), 0),
   }));
   if (column === "cost" || column === "calls") projects.sort((a, b) => sign * (a[column] - b[column]));

@@ -10,11 +10,13 @@ import { formatAgo, formatDateTime } from "../format/time.ts";
 import { href } from "../routing/route.ts";
 import { useCollapsedProjects } from "./collapsed-projects.ts";
 import { ContextCurve } from "./context-curve.tsx";
+import { readAheadOnHover } from "./read-ahead.ts";
 import {
   groupByProject,
   type ListedSession,
   listRows,
   nextSortOrder,
+  ownCalls,
   ownCost,
   type Project,
   type SortColumn,
@@ -113,13 +115,19 @@ interface SessionLineProps {
 }
 
 function SessionLine({ listed: { session, depth }, all, tabIndex }: SessionLineProps): ReactNode {
-  const { key, title, models, problems, copiedCost } = session;
+  const { key, title, models, problems, copiedCalls, copiedCost } = session;
   const parent = session.parentKey === null ? undefined : all.find((other) => other.key === session.parentKey);
   return (
     <div className="session-columns session-line">
       <div className="session-title" style={{ paddingLeft: 22 + 20 * Math.min(Math.max(0, depth - 1), MAX_INDENT) }}>
         {depth > 0 && <CornerDownRight className="faint" />}
-        <a className="truncate" href={href({ screen: "session", key })} title={title} tabIndex={tabIndex}>
+        <a
+          className="truncate"
+          href={href({ screen: "session", key })}
+          title={title}
+          tabIndex={tabIndex}
+          {...readAheadOnHover(session)}
+        >
           {title}
         </a>
         {parent && (
@@ -128,7 +136,7 @@ function SessionLine({ listed: { session, depth }, all, tabIndex }: SessionLineP
             fork
           </Badge>
         )}
-        {session.synthetic && <Badge title="A sample, recorded against a mock provider">synthetic</Badge>}
+        {session.synthetic && <Badge title="Recorded against a mock provider">sample</Badge>}
         {problems.length > 0 && (
           <Badge tone="warning" title={problemsHint(session)}>
             <TriangleAlert />
@@ -153,8 +161,16 @@ function SessionLine({ listed: { session, depth }, all, tabIndex }: SessionLineP
         <span>{session.peakTokens > 0 ? formatTokens(session.peakTokens) : "–"}</span>
         <span className="visually-hidden">tokens at peak</span>
       </span>
-      <span className="number muted">
-        {formatCount(session.calls)}
+      <span
+        className="number muted"
+        title={
+          copiedCalls > 0
+            ? `${countOf(session.calls, "call")} with the ${formatCount(copiedCalls)} copied from its parent`
+            : undefined
+        }
+      >
+        {copiedCalls > 0 && "+"}
+        {formatCount(ownCalls(session))}
         <span className="visually-hidden"> calls</span>
       </span>
       <span

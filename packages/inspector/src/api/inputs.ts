@@ -17,6 +17,7 @@ export const inputs: { [Name in QueryName]: z.ZodType<QueryInput<Name>> } = {
   sessions: none,
   overview: none,
   search: z.object({ text: z.string(), key: key.optional(), limit: z.int().min(1).max(1000).optional() }),
+  fileStamp: z.object({ of: key }),
   openSamples: none,
   settingsProjects: none,
   settings: z.object({ projectKey: key.optional() }),

@@ -22,6 +22,8 @@ export interface SessionRow {
   updatedAt: number;
   entries: number;
   calls: number;
+  /** Those of `calls` that a fork copied from another listed session. Totals count them once. */
+  copiedCalls: number;
   /** All the spend that the file records. */
   cost: number;
   /** The part of `cost` that a fork copied from another listed session. Totals count it once. */

@@ -21,6 +21,8 @@ export interface Queries {
   sessions: { input: NoInput; output: SessionRow[] };
   overview: { input: NoInput; output: OverviewView };
   search: { input: { text: string; key?: string; limit?: number }; output: SearchHit[] };
+  /** A value that changes whenever a session's file does. Null once it is gone. */
+  fileStamp: { input: { of: string }; output: string | null };
   /** Adds the bundled samples to the list. */
   openSamples: { input: NoInput; output: { keys: string[] } };
   /** The listed sessions' projects that are on this machine. */

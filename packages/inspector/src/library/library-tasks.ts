@@ -3,8 +3,9 @@ import { searchEntries } from "@plimsoll/engine/index/search";
 import { closeIndex, withIndex } from "@plimsoll/engine/index/shared-index";
 import type { Surroundings } from "@plimsoll/pi/locations";
 import { piFormat } from "@plimsoll/pi/session/pi-format";
+import { titleOf } from "@plimsoll/pi/session/title";
 import type { OverviewView, SearchHit, SessionRow } from "../api/library-views.ts";
-import { type Shelf, sessionKey, sessionsOn, titleOf } from "./listed-session.ts";
+import { type Shelf, sessionKey, sessionsOn } from "./listed-session.ts";
 import { overviewOf } from "./overview.ts";
 import { type Scan, scan } from "./scan.ts";
 import { sessionRows } from "./session-rows.ts";
@@ -16,7 +17,7 @@ function search(shelf: Shelf, query: string, limit: number): SearchHit[] {
   return hits.map(({ session, ...hit }) => ({
     sessionKey: sessionKey(session.path),
     sessionId: session.summary.id,
-    sessionTitle: titleOf(session),
+    sessionTitle: titleOf(session.path, session.summary),
     ...hit,
   }));
 }

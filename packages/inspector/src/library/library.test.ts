@@ -240,6 +240,7 @@ describe("forks", () => {
     const parentKey = (await sessions()).find(({ id }) => id === "parent").key;
     expect(await figures()).toEqual({ parent: [1, 0, null], left: [3, 1, parentKey], right: [5, 1, parentKey] });
     expect((await overview()).totals).toMatchObject({ sessions: 3, calls: 3, cost: 7 });
+    expect((await sessions()).map(({ calls, copiedCalls }) => calls - copiedCalls)).toEqual([1, 1, 1]);
 
     rmSync(pathOf("parent"));
     expect(await figures()).toEqual({ left: [3, 0, null], right: [5, 1, null] });

@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { basename } from "node:path";
 import type { IndexedSession } from "@plimsoll/engine/index/records";
 import type { SessionIndex } from "@plimsoll/engine/index/session-index";
 
@@ -14,10 +13,6 @@ export interface Shelf {
 
 export function sessionKey(path: string): string {
   return createHash("sha256").update(path).digest("hex").slice(0, 16);
-}
-
-export function titleOf({ path, summary }: IndexedSession): string {
-  return summary.name || summary.opening || basename(path);
 }
 
 /** Newest first. */

@@ -1,9 +1,11 @@
 import { win32 } from "node:path";
+import { sum } from "@plimsoll/core/usage/apportion";
 import type { IndexedSession } from "@plimsoll/engine/index/records";
 import type { SessionIndex } from "@plimsoll/engine/index/session-index";
+import { titleOf } from "@plimsoll/pi/session/title";
 import type { SessionRow } from "../api/library-views.ts";
 import { copiedSpend } from "./copied-spend.ts";
-import { type Shelf, sessionKey, sessionsOn, titleOf } from "./listed-session.ts";
+import { type Shelf, sessionKey, sessionsOn } from "./listed-session.ts";
 
 /** Pi names a parent by its path. After a move, its file name, which holds its id, still finds it; so does an id. */
 function parentFinder(sessions: readonly IndexedSession[]): (session: IndexedSession) => IndexedSession | undefined {
@@ -26,22 +28,21 @@ export function sessionRows(index: SessionIndex, shelf: Shelf): SessionRow[] {
     const { path, entries, row } = session;
     const { id, cwd, startedAt, updatedAt, calls, cost, models, peakTokens, curve, problems } = session.summary;
     const copies = copied.get(row);
-    const copiedCost = copies
-      ? index.spend(row).reduce((sum, paid) => sum + (copies.has(paid.fingerprint) ? paid.cost : 0), 0)
-      : 0;
+    const copiedSpends = copies ? index.spend(row).filter((paid) => copies.has(paid.fingerprint)) : [];
     const parent = parentOf(session);
     return {
       key: sessionKey(path),
       id,
       path,
       cwd,
-      title: titleOf(session),
+      title: titleOf(path, session.summary),
       startedAt,
       updatedAt,
       entries,
       calls,
+      copiedCalls: sum(copiedSpends.map((paid) => paid.calls)),
       cost,
-      copiedCost,
+      copiedCost: sum(copiedSpends.map((paid) => paid.cost)),
       models,
       peakTokens,
       curve,

@@ -1,13 +1,14 @@
-import { promptTokens, textOf } from "@plimsoll/core/history/message";
+import { billedPromptTokens, promptTokens } from "@plimsoll/core/history/message";
 import { emptySummary } from "@plimsoll/engine/index/indexer";
 import type { EntryPlace, Listing, SessionFormat, SessionSummary } from "@plimsoll/engine/index/records";
 import { fingerprintOf, type Spend } from "@plimsoll/engine/index/spend";
 import type { Cursor } from "./cursor.ts";
 import type { Entry } from "./entry.ts";
 import { entryText } from "./entry-text.ts";
-import { oneLine } from "./one-line.ts";
+import { NO_MODEL } from "./messages.ts";
 import { loadEntries, readSession } from "./read-session.ts";
 import { spendOf } from "./spend.ts";
+import { openingAfter } from "./title.ts";
 
 const CURVE_POINTS = 32;
 
@@ -38,15 +39,15 @@ function take(entry: Entry, summary: SessionSummary, spend: Spend[], progress: P
   if (entry.type === "session_info") summary.name = entry.name;
   if (entry.type === "model_change") progress.model = entry.model;
   const { message } = entry;
-  if (message?.role === "user") summary.opening ||= oneLine(textOf(message));
+  summary.opening = openingAfter(summary.opening, message);
   const paid = spendOf(entry);
   if (!paid) return;
   const { usage } = paid;
   const isCall = message?.role === "assistant";
-  if (isCall) {
+  if (isCall) summary.calls++;
+  if (isCall && message.model !== NO_MODEL) {
     progress.model = message.model;
     positionIn(summary.models, message.model);
-    summary.calls++;
   }
   summary.cost += usage.cost.total;
   spend.push({
@@ -55,7 +56,7 @@ function take(entry: Entry, summary: SessionSummary, spend: Spend[], progress: P
     model: positionIn(summary.spendModels, paid.model ?? progress.model),
     calls: isCall ? 1 : 0,
     cost: usage.cost.total,
-    promptTokens: promptTokens(usage),
+    promptTokens: billedPromptTokens(usage),
     cacheReadTokens: usage.cacheRead,
     outputTokens: usage.output,
   });
