@@ -44,7 +44,11 @@ export class PlanJournal {
   callAt(branch: Branch, position: number): CallRecord | undefined {
     const reply = branch.at(position);
     if (reply.role !== "assistant" || position === 0) return undefined;
-    return this.#calls.get(`${reply.time}:${branch.at(position - 1).id}`);
+    return this.call(reply.time, branch.at(position - 1).id);
+  }
+
+  call(replyTime: number, after: string): CallRecord | undefined {
+    return this.#calls.get(`${replyTime}:${after}`);
   }
 
   /**

@@ -151,7 +151,7 @@ export class Planner {
   }
 
   /** Takes the reply to the last plan: learns from its usage, and journals the call's manifest. */
-  record(reply: AssistantMessage): CallRecord | undefined {
+  record(reply: AssistantMessage, privacy?: CallRecord["privacy"]): CallRecord | undefined {
     const pending = this.#pending;
     this.#pending = undefined;
     if (!pending || pending.plan.length === 0) return undefined;
@@ -174,6 +174,7 @@ export class Planner {
       shape: shapeOf(call.request.measure),
       expectedFold,
       account: tokens > 0 ? charge(account, { ...call, tokens, wholeTokens }) : account,
+      privacy,
     };
     this.#ports.journal.addCall(record);
     const leftLayout = this.#standing.layout !== plan.layout;

@@ -4,6 +4,7 @@ import type { Budget } from "../budget/budget.ts";
 import type { Fold, FoldCause, Section } from "../fold/fold.ts";
 import type { Branch } from "../history/branch.ts";
 import { type Quote, quote, type Source, sourceOf } from "../history/quote.ts";
+import type { Receipt } from "../privacy/provenance.ts";
 import type { Account } from "./account.ts";
 import type { Plan } from "./plan.ts";
 
@@ -56,6 +57,8 @@ export interface CallRecord {
   /** What the next fold is expected to come to, without its latest step. */
   expectedFold: number;
   account: Account;
+  /** Set if the history was filtered for this call. Its layout and its shape are then those of the filtered history. */
+  privacy?: Receipt;
 }
 
 export type JournalRecord = FoldRecord | AdditionRecord | CallRecord;

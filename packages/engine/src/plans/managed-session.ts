@@ -22,6 +22,7 @@ export interface ManagedSessionOptions {
 /** A planner joined to the disk: its session's journal, and each model's calibration. */
 export class ManagedSession {
   readonly planner: Planner;
+  readonly journal: PlanJournal;
   readonly #options: ManagedSessionOptions;
   readonly #learned = new Set<string>();
   #path: string | undefined;
@@ -31,6 +32,7 @@ export class ManagedSession {
     this.#options = options;
     const records = this.#attempt("read this session's plan journal", () => this.#open()) ?? [];
     const journal = new PlanJournal(records, (record) => this.#append([record]));
+    this.journal = journal;
     const storedCalibration = (model: string): ReturnType<typeof readCalibration> => readCalibration(agentDir, model);
     this.planner = new Planner({ adapter, journal, settings, storedCalibration, now: Date.now });
   }
@@ -40,8 +42,8 @@ export class ManagedSession {
     return this.#path;
   }
 
-  record(reply: AssistantMessage): CallRecord | undefined {
-    const record = this.planner.record(reply);
+  record(reply: AssistantMessage, privacy?: CallRecord["privacy"]): CallRecord | undefined {
+    const record = this.planner.record(reply, privacy);
     if (record && record.reportedTokens > 0) this.#learned.add(record.model);
     return record;
   }

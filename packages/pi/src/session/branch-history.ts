@@ -1,9 +1,11 @@
 import type { HistorySnapshot } from "@plimsoll/core/adapter/contract";
 import { isSent } from "@plimsoll/core/history/branch";
 import type { Message } from "@plimsoll/core/history/message";
+import type { PrivacyNote } from "@plimsoll/core/privacy/provenance";
 import type { Entry } from "./entry.ts";
 import { asFields } from "./fields.ts";
 import { isEditable, noteMessage, withReplacement } from "./messages.ts";
+import { privacyNoteOf } from "./privacy-notes.ts";
 
 /** A path of Pi's entries as the engine's history. A live session, the inspector and replay all read it through this. */
 export class BranchHistory {
@@ -16,19 +18,23 @@ export class BranchHistory {
   readonly #indexes = new Map<string, number>();
   /** The index of the first message that Pi itself still sends. */
   keptFrom = 0;
+  readonly privacyNotes: PrivacyNote[] = [];
 
   get messages(): readonly Message[] {
     return this.#messages;
   }
 
-  snapshot(): HistorySnapshot {
+  snapshot(): HistorySnapshot & { privacyNotes: readonly PrivacyNote[] } {
     this.#published = this.#messages.length;
-    return { contract: "runtime-history-v1", messages: this.#messages, cacheWarmedAt: this.#cacheWarmedAt };
+    const { messages, privacyNotes } = this;
+    return { contract: "runtime-history-v1", messages, cacheWarmedAt: this.#cacheWarmedAt, privacyNotes };
   }
 
   add(entry: Entry): void {
     this.#indexes.set(entry.id, this.#messages.length);
-    if (entry.type === "compaction") this.#compact(entry);
+    const note = privacyNoteOf(entry);
+    if (note) this.privacyNotes.push(note);
+    else if (entry.type === "compaction") this.#compact(entry);
     else if (entry.type === "context_edit") this.#edit(entry);
     else if (entry.type === "usage" && entry.kind === "cache_warm") this.#cacheWarmedAt = entry.time;
     else if (entry.message) this.#messages.push(entry.message);

@@ -1,0 +1,50 @@
+import type { Message } from "../history/message.ts";
+import { type Marked, markedIn } from "./markers.ts";
+import { type Secret, type SecretScanner, secretOf } from "./secrets.ts";
+import type { Span } from "./spans.ts";
+
+/** The markers and secrets in one string. No setting changes them. */
+interface Scan {
+  marked: Marked[];
+  spans: Span[];
+}
+
+const CLEAN: Scan = { marked: [], spans: [] };
+
+/** Scans each message once, however often the branch, the destination or the settings change. */
+export class Scans {
+  /** Each secret seen so far, by its placeholder. */
+  readonly secrets = new Map<string, Secret>();
+  readonly #scanner: SecretScanner;
+  readonly #byValue = new Map<string, Secret>();
+  readonly #scans = new WeakMap<Message, Map<string, Scan>>();
+
+  constructor(scanner: SecretScanner) {
+    this.#scanner = scanner;
+  }
+
+  of(message: Message, text: string): Scan {
+    const scans = this.#scans.get(message) ?? new Map<string, Scan>();
+    const scan = scans.get(text) ?? this.scan(text);
+    this.#scans.set(message, scans.set(text, scan));
+    return scan;
+  }
+
+  scan(text: string): Scan {
+    const marked = markedIn(text);
+    const spans = marked.map(
+      ({ start, end, level }): Span => ({ start, end, label: { kind: "restricted", level, cause: "marker" } }),
+    );
+    for (const { rule, start, end } of this.#scanner.find(text)) {
+      spans.push({ start, end, label: { kind: "secret", secret: this.secret(rule, text.slice(start, end)) } });
+    }
+    return spans.length > 0 ? { marked, spans } : CLEAN;
+  }
+
+  secret(rule: string, value: string): Secret {
+    const secret = this.#byValue.get(value) ?? secretOf(rule, value, this.#scanner);
+    this.#byValue.set(value, secret);
+    this.secrets.set(secret.placeholder, secret);
+    return secret;
+  }
+}

@@ -1,0 +1,43 @@
+import { createHmac, randomBytes } from "node:crypto";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { patternMatches } from "@plimsoll/core/privacy/secret-patterns";
+import type { SecretScanner } from "@plimsoll/core/privacy/secrets";
+import { vendorTokens } from "./vendor-tokens.ts";
+
+const KEY_BYTES = 32;
+const SHORTEST_SCANNED = 10;
+
+/** Finds secrets, and names them by a hash under a key that stays on this machine and is made when first needed. */
+export function secretScanner(agentDir: string, onFault?: (message: string) => void): SecretScanner {
+  let key: Buffer | undefined;
+  return {
+    find: (text) => (text.length < SHORTEST_SCANNED ? [] : [...vendorTokens(text), ...patternMatches(text)]),
+    digest(value): string {
+      key ??= placeholderKey(join(agentDir, "plimsoll", "data", "placeholder.key"), onFault);
+      return createHmac("sha256", key).update(value).digest("hex");
+    },
+  };
+}
+
+function placeholderKey(path: string, onFault?: (message: string) => void): Buffer {
+  const fresh = randomBytes(KEY_BYTES);
+  try {
+    createOnce(path, fresh);
+    const stored = readFileSync(path);
+    if (stored.length !== KEY_BYTES) throw new Error(`${path} is damaged; delete it to make a new one`);
+    return stored;
+  } catch (error) {
+    onFault?.(`Secrets are still replaced, but their placeholders will change on restart: ${(error as Error).message}`);
+    return fresh;
+  }
+}
+
+function createOnce(path: string, content: Buffer): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    writeFileSync(path, content, { flag: "wx", mode: 0o600 });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+  }
+}
