@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Branch } from "../history/branch.ts";
 
 const count = z.int().min(0);
 
@@ -20,6 +21,8 @@ export const storedRunSchema = z.object({
   /** `provider/id` of the summariser, if it was called. */
   model: z.string().optional(),
   calls: count,
+  /** What they cost, in dollars. It is paid for in `usage` entries, and is only repeated here. */
+  cost: z.number().min(0).optional(),
   /** Why the model's summary was not used. */
   failure: z.string().optional(),
   /** How many values lost their quoting because they are not in the source. */
@@ -29,3 +32,10 @@ export const storedRunSchema = z.object({
 });
 
 export type StoredRun = z.output<typeof storedRunSchema>;
+
+export type StoredNode = z.output<typeof storedNode>;
+
+/** The messages in `[from, to)`, as a range. */
+export function sourcesOf(branch: Branch, from: number, to: number): StoredNode["sources"] {
+  return from < to ? { firstId: branch.at(from).id, lastId: branch.at(to - 1).id, count: to - from } : null;
+}

@@ -53,6 +53,33 @@ const modelAwareness = z.object({
     .describe("Limits and shares for some models. `*`, `provider/*` and `provider/model` apply in that order."),
 });
 
+const milliseconds = z.int().max(86_400_000);
+
+const compaction = z.object({
+  enabled: z.boolean().default(true).describe("Write Pi's compaction summaries. If this is off, Pi writes its own."),
+  model: z
+    .string()
+    .trim()
+    .regex(/^(?:|none|[^/\s]+\/\S+)$/, "must be provider/model, none, or empty")
+    .default("")
+    .describe("The summariser, as `provider/model`. Empty is the session's model, and `none` calls no model."),
+  whenIdle: z
+    .boolean()
+    .default(true)
+    .describe("Ask for a compaction while idle, once the history slows Pi or outgrows what a fold keeps."),
+  idleDelayMs: milliseconds.min(0).default(30_000).describe("How long Pi must have been idle before that."),
+  maxActiveMessages: z.int().min(10).default(3000).describe("How many uncompacted messages count as slowing Pi."),
+  maxRequestInputTokens: tokens.min(4000).default(128_000).describe("The most input in one request for a summary."),
+  maxOperationInputTokens: tokens
+    .min(4000)
+    .default(500_000)
+    .describe("The most input in all requests of one compaction. Past it, long tool results are shortened."),
+  maxIdleInputTokens: tokens.min(4000).default(120_000).describe("The same, for a compaction that nobody asked for."),
+  maxConcurrentSegments: z.int().min(1).max(8).default(2).describe("How many requests may be open at once."),
+  stallTimeoutMs: milliseconds.min(100).default(120_000).describe("How long the summariser may send nothing."),
+  timeoutMs: milliseconds.min(100).default(600_000).describe("How long one compaction may wait for the summariser."),
+});
+
 const artifacts = z.object({
   enabled: z.boolean().default(true).describe("Store large tool results as artifacts that the model can search."),
   maxInlineToolResultChars: z
@@ -125,6 +152,7 @@ export const settingsSchema = z.object({
   privacy: privacy.prefault({}),
   context: context.prefault({}),
   modelAwareness: modelAwareness.prefault({}),
+  compaction: compaction.prefault({}),
   artifacts: artifacts.prefault({}),
   diagnostics: diagnostics.prefault({}),
 });

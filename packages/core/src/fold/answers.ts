@@ -3,6 +3,7 @@ import { type NoteMessage, textOf, toolCallsOf } from "../history/message.ts";
 import { sourceOf } from "../history/quote.ts";
 import { bothEnds, type CountTokens, charactersIn, fenced } from "./excerpt.ts";
 import type { Section, SectionKind, Stretch } from "./fold.ts";
+import { summaryPoints } from "./summary-points.ts";
 import { sizeOf } from "./user-words.ts";
 
 /** An excerpt smaller than this says too little to be worth its heading. */
@@ -54,12 +55,26 @@ export function conclusions(branch: Branch, { end, except }: Stretch, tokens: nu
 }
 
 /** The newest compaction's summary, and what else the runtime put in the conversation since the one before it. */
-export function notes(branch: Branch, end: number, tokens: number, count: CountTokens): Section[] {
-  const { compactionAt } = branch;
+export function notes(
+  branch: Branch,
+  end: number,
+  tokens: number,
+  count: CountTokens,
+  compactionAt: number = branch.compactionAt,
+): Section[] {
   const compaction = branch.messages[compactionAt];
   const summary =
-    compaction?.role === "note" && !compaction.restatesFold && tokens >= LEAST_TOKENS
-      ? [quoteMessage(branch, { kind: "summary", at: compactionAt, heading: NOTE_HEADINGS.compaction }, tokens, count)]
+    compaction?.role === "note" && tokens >= LEAST_TOKENS
+      ? compaction.restatesFold
+        ? summaryPoints(branch, compactionAt, tokens, count)
+        : [
+            quoteMessage(
+              branch,
+              { kind: "summary", at: compactionAt, heading: NOTE_HEADINGS.compaction },
+              tokens,
+              count,
+            ),
+          ]
       : [];
   const room = tokens - summary.reduce((sum, section) => sum + sizeOf(section, count), 0);
   const seen = new Set<string>();

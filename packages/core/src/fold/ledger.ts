@@ -46,6 +46,20 @@ export function steps(branch: Branch, end: number, skip: Set<number>, tokens: nu
   return listed("steps", "Your latest steps, oldest first:", takeWithin(newestFirst(), tokens, count).reverse());
 }
 
+/** The commands that the model ran before `end`, each with its latest outcome, as far back as fits. */
+export function commands(branch: Branch, end: number, tokens: number, count: CountTokens): Section[] {
+  function* newestFirst(): Generator<Rope> {
+    const seen = new Set<string>();
+    for (let at = end - 1; at >= 0; at--) {
+      const exchange = branch.exchangeAt(at);
+      if (typeof exchange?.call.arguments.command !== "string" || seen.has(subjectOf(exchange))) continue;
+      seen.add(subjectOf(exchange));
+      yield [`${handleOf(at)} `, ...describeCall(exchange), ...outcomeOf(exchange)];
+    }
+  }
+  return listed("steps", "Latest first:", takeWithin(newestFirst(), tokens, count));
+}
+
 function outcomeOf({ call, result }: Exchange): Rope {
   const output = sourceOf(result);
   if (result.isError) return NOTHING_FOUND.test(output.text) ? [" → exit 1, no output"] : [" → failed"];
@@ -56,14 +70,19 @@ function outcomeOf({ call, result }: Exchange): Rope {
 }
 
 /** The files that the model read or changed and whose text the fold does not show, the most recently used first. */
-export function otherFiles(files: KnownFile[], tokens: number, count: CountTokens): Section[] {
+export function otherFiles(
+  files: KnownFile[],
+  tokens: number,
+  count: CountTokens,
+  heading = "Other files that you used, latest first:",
+): Section[] {
   const lines = files
     .filter((file) => file.usedAt >= 0)
     .sort((a, b) => b.usedAt - a.usedAt)
     .map(
       (file): Rope => [...file.path.spelling, ` ${file.modifiedAt >= 0 ? "changed" : "read"} ${handleOf(file.usedAt)}`],
     );
-  return listed("files", "Other files that you used, latest first:", takeWithin(lines, tokens, count));
+  return listed("files", heading, takeWithin(lines, tokens, count));
 }
 
 /** Recent failures that no later success of the same command, or on the same file, has closed. */

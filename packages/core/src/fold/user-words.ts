@@ -4,7 +4,7 @@ import { type CountTokens, fenced, opening } from "./excerpt.ts";
 import type { Section, Stretch } from "./fold.ts";
 
 /** A message longer than this is taken for a paste, and is the first to shrink. */
-const PASTE_CHARACTERS = 2000;
+export const PASTE_CHARACTERS = 2000;
 const OPENING_CHARACTERS = { paste: 600, old: 100 };
 
 interface Words {

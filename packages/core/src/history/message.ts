@@ -98,7 +98,7 @@ export interface NoteMessage extends MessageBase {
   source: "compaction" | "branchSummary" | "shell" | "extension";
   /** For a compaction: the first message that the runtime keeps sending after it. */
   keptFromId?: string;
-  /** For a compaction: it was made without a model, so a fold says all that it does. */
+  /** For a compaction: it is one of ours, so a fold says all that it does but for a model's points. */
   restatesFold?: boolean;
 }
 

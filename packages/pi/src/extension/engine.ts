@@ -2,7 +2,6 @@
 
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { contextCommand } from "./commands/context-command.ts";
-import { beforeCompaction } from "./compaction.ts";
 import { LiveSession } from "./live-session.ts";
 import { commandName, DS4_WARNING, isDs4Loaded } from "./neighbours.ts";
 import { offerRecallTools } from "./tools/recall-tools.ts";
@@ -16,8 +15,7 @@ export { BUILD } from "./version/build.ts";
 export function activate(pi: ExtensionAPI, incompatibility: string | undefined): void {
   let live: LiveSession | undefined;
   const sessionOf = (context: ExtensionContext): LiveSession => {
-    live ??= new LiveSession(context, pi);
-    live.lastError ??= incompatibility;
+    live ??= new LiveSession(context, pi, incompatibility);
     live.adapter.context = context;
     return live;
   };
@@ -40,7 +38,10 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
   );
   pi.on(
     "session_tree",
-    guarded((session) => session.showStatus()),
+    guarded((session) => {
+      session.coordinator?.cancel();
+      session.showStatus();
+    }),
   );
   pi.on("context_with_system", (event, context) => ({ messages: sessionOf(context).beforeCall(event.messages) }));
   pi.on(
@@ -49,7 +50,7 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
       session.afterMessage(event.message),
     ),
   );
-  pi.on("session_before_compact", guarded(beforeCompaction));
+  pi.on("session_before_compact", (event, context) => sessionOf(context).coordinator?.beforeCompaction(event));
   pi.on(
     "agent_settled",
     guarded((session) => session.settle()),

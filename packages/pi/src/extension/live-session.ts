@@ -7,6 +7,7 @@ import { ManagedSession, type ManagedSessionOptions } from "@plimsoll/engine/pla
 import { agentDir } from "../locations.ts";
 import { toMessage } from "../session/messages.ts";
 import { readSession } from "../session/read-session.ts";
+import { CompactionCoordinator } from "./compaction/coordinator.ts";
 import { outgoingMessages, withoutRecallTools } from "./outgoing.ts";
 import { PiAdapter } from "./pi-adapter.ts";
 import type { PiMessage } from "./pi-types.ts";
@@ -21,6 +22,9 @@ export class LiveSession {
   readonly adapter: PiAdapter;
   readonly settingsFiles: SettingsFiles;
   readonly upkeep: Upkeep;
+  /** Why this engine does not fit the entry that loaded it. There is then no coordinator, and Pi compacts by itself. */
+  readonly incompatibility: string | undefined;
+  readonly coordinator: CompactionCoordinator | undefined;
   /** The tools that we registered. Another extension may hold a name that we would have used. */
   readonly ownTools = new Set<string>();
   /** `/context off`: Pi's own context is sent, and only observed. */
@@ -33,10 +37,12 @@ export class LiveSession {
   #fellBack = false;
   readonly #told = new Set<string>();
 
-  constructor(context: ExtensionContext, pi: ExtensionAPI) {
+  constructor(context: ExtensionContext, pi: ExtensionAPI, incompatibility: string | undefined) {
     this.adapter = new PiAdapter(context);
     this.settingsFiles = new SettingsFiles(this.agentDir, context.cwd);
     this.upkeep = new Upkeep(this, pi);
+    this.incompatibility = this.lastError = incompatibility;
+    this.coordinator = incompatibility ? undefined : new CompactionCoordinator(this, pi);
   }
 
   /** Made on first use, so that a disabled extension reads and writes nothing. */
@@ -100,10 +106,12 @@ export class LiveSession {
 
   settle(): void {
     this.#managed?.settle();
+    this.coordinator?.afterTurn();
   }
 
   close(): void {
     this.upkeep.close();
+    this.coordinator?.cancel();
     this.#managed?.close();
   }
 

@@ -76,21 +76,7 @@ export class PiAdapter implements RuntimeAdapter {
   currentModel(): Model {
     const model =
       this.context.model?.api === "pi-virtual" ? (this.#lastDestination() ?? this.context.model) : this.context.model;
-    const lifetime = model?.promptCache?.[process.env.PI_CACHE_RETENTION === "long" ? "long" : "short"];
-    const price = (name: keyof Model["prices"]): number => asAmount(model?.cost?.[name]);
-    return {
-      key: modelKey(model?.provider, model?.id),
-      contextWindow: model?.contextWindow || USUAL_WINDOW,
-      maxOutputTokens: model?.maxTokens || undefined,
-      acceptsImages: model?.input?.includes("image") ?? false,
-      prices: {
-        input: price("input"),
-        output: price("output"),
-        cacheRead: price("cacheRead"),
-        cacheWrite: price("cacheWrite"),
-      },
-      cacheLifetimeMs: lifetime && lifetime * 1000,
-    };
+    return modelOf(model);
   }
 
   /** A router does not say where a call will go. The best guess is where the last one went. */
@@ -100,4 +86,22 @@ export class PiAdapter implements RuntimeAdapter {
     const [provider = "", ...id] = reply.model.split("/");
     return this.context.modelRegistry.find(provider, id.join("/"));
   }
+}
+
+export function modelOf(model: ExtensionContext["model"]): Model {
+  const lifetime = model?.promptCache?.[process.env.PI_CACHE_RETENTION === "long" ? "long" : "short"];
+  const price = (name: keyof Model["prices"]): number => asAmount(model?.cost?.[name]);
+  return {
+    key: modelKey(model?.provider, model?.id),
+    contextWindow: model?.contextWindow || USUAL_WINDOW,
+    maxOutputTokens: model?.maxTokens || undefined,
+    acceptsImages: model?.input?.includes("image") ?? false,
+    prices: {
+      input: price("input"),
+      output: price("output"),
+      cacheRead: price("cacheRead"),
+      cacheWrite: price("cacheWrite"),
+    },
+    cacheLifetimeMs: lifetime && lifetime * 1000,
+  };
 }

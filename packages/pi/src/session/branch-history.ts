@@ -55,7 +55,7 @@ export class BranchHistory {
     // The checkpoint repeats the system messages before it, where there are any.
     if (checkpoint && !this.#hasPrompt) this.#messages.push(checkpoint);
     this.#hasPrompt ||= checkpoint !== null;
-    const restatesFold = asFields(asFields(raw.details).plimsoll).method === "plain";
+    const restatesFold = asFields(asFields(raw.details).plimsoll).version === 1;
     if (message?.role === "note") this.#messages.push({ ...message, keptFromId, restatesFold });
   }
 

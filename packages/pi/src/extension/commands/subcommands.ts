@@ -1,4 +1,5 @@
 import { artifacts, health, rebuildIndex } from "./cache.ts";
+import { compaction, compactPreview, summaries } from "./compaction.ts";
 import { config } from "./config.ts";
 import { excluded, explain, included, manifest, tokens } from "./last-call.ts";
 import { model } from "./model.ts";
@@ -16,6 +17,9 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   excluded,
   model,
   artifacts,
+  summaries,
+  compaction,
+  "compact-preview": compactPreview,
   fold,
   off,
   on,

@@ -1,0 +1,81 @@
+import { type Budget, budgetFor } from "@plimsoll/core/budget/budget";
+import { earlierSummary } from "@plimsoll/core/compaction/earlier-summary";
+import type { SummaryGraph } from "@plimsoll/core/compaction/graph";
+import type { Growth } from "@plimsoll/core/compaction/need";
+import type { Assignment } from "@plimsoll/core/compaction/preparation";
+import type { StoredRun } from "@plimsoll/core/compaction/stored-run";
+import type { CountTokens } from "@plimsoll/core/fold/excerpt";
+import type { Model } from "@plimsoll/core/models/model";
+import { tokensOf } from "@plimsoll/core/tokens/calibration";
+import { measureText } from "@plimsoll/core/tokens/measure";
+import { toEntry } from "../../session/entry.ts";
+import { summaryGraphOf } from "../../session/summary-graph.ts";
+import type { LiveSession } from "../live-session.ts";
+import { modelOf } from "../pi-adapter.ts";
+import type { PiModel } from "../pi-types.ts";
+
+export interface Order {
+  reason: StoredRun["reason"];
+  /** The summary stands for the messages before this position. */
+  end: number;
+  instructions?: string;
+  /** The size of a request that the session's model has refused as too long. */
+  refusedTokens?: number;
+}
+
+/** After a provider refuses a request as too long, the next ones are at most this share of it. */
+export const AFTER_OVERFLOW = 0.6;
+
+export function graphOf(session: LiveSession): SummaryGraph {
+  return summaryGraphOf(session.adapter.context.sessionManager.getBranch().map((entry) => toEntry(entry)));
+}
+
+/** The model that writes summaries, or why there is none. `undefined` means that the user wants none. */
+export function summariserModel(session: LiveSession): PiModel | string | undefined {
+  const { model: name } = session.settings().compaction;
+  if (name === "none") return undefined;
+  // A router is passed over, as a request must be sized and filtered for the model that really gets it.
+  const key = name || session.adapter.currentModel().key;
+  const [provider = "", ...id] = key.split("/");
+  const { model: current, modelRegistry } = session.adapter.context;
+  const model = current && modelOf(current).key === key ? current : modelRegistry.find(provider, id.join("/"));
+  if (!model) return `Pi knows no model ${key}`;
+  return model.api === "pi-virtual" ? `${key} is a router, which may send a request anywhere` : model;
+}
+
+export function assignmentOf(session: LiveSession, order: Order, model: Model): Assignment & { budget: Budget } {
+  const settings = session.settings();
+  const { maxRequestInputTokens, maxOperationInputTokens, maxIdleInputTokens } = settings.compaction;
+  const refused = model.key === session.adapter.currentModel().key ? order.refusedTokens : undefined;
+  const branch = session.managed.planner.branch();
+  return {
+    branch,
+    end: order.end,
+    earlier: earlierSummary(branch, graphOf(session).compactions),
+    instructions: order.instructions?.trim() ?? "",
+    budget: budgetFor(model, settings),
+    count: counterFor(session, model),
+    limits: {
+      request: Math.min(maxRequestInputTokens, Math.floor((refused ?? Number.POSITIVE_INFINITY) * AFTER_OVERFLOW)),
+      run: order.reason === "idle" ? Math.min(maxIdleInputTokens, maxOperationInputTokens) : maxOperationInputTokens,
+    },
+  };
+}
+
+export function counterFor(session: LiveSession, model: Model): CountTokens {
+  const { calibration } = session.managed.planner.calibration(model.key);
+  return (text) => tokensOf(measureText(text), calibration);
+}
+
+export function growthOf(session: LiveSession, triedAt = 0): Growth {
+  const [{ planner }, model, settings] = [session.managed, session.adapter.currentModel(), session.settings()];
+  const [branch, { calibration }] = [planner.branch(), planner.calibration(model.key)];
+  return {
+    branch,
+    shares: budgetFor(model, settings).shares,
+    count: counterFor(session, model),
+    tokensIn: (from, to) => tokensOf(branch.measure(from, to), calibration),
+    maxActiveMessages: settings.compaction.maxActiveMessages,
+    triedAt,
+  };
+}

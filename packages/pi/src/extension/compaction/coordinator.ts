@@ -1,0 +1,135 @@
+import type {
+  ExtensionAPI,
+  SessionBeforeCompactEvent,
+  SessionBeforeCompactResult,
+} from "@earendil-works/pi-coding-agent";
+import { idleCut, type Need, needOf } from "@plimsoll/core/compaction/need";
+import type { LiveSession } from "../live-session.ts";
+import { AFTER_OVERFLOW, growthOf } from "./assignment.ts";
+import { Run } from "./run.ts";
+
+/**
+ * Supplies one session's compactions, and asks for one when it is needed. Pi refuses prompts while it compacts, so a
+ * summary that nobody asked for is written first, and Pi is asked only when it is ready.
+ */
+export class CompactionCoordinator {
+  /** The run under way, or one that is written and waits for Pi to be idle. */
+  run: Run | undefined;
+  readonly #session: LiveSession;
+  readonly #pi: ExtensionAPI;
+  #timer: NodeJS.Timeout | undefined;
+  /** The last message before the cut of the latest idle run, whatever came of it. */
+  #triedId = "";
+  #isAsking = false;
+
+  constructor(session: LiveSession, pi: ExtensionAPI) {
+    this.#session = session;
+    this.#pi = pi;
+  }
+
+  /** Why Pi compacts by itself, if it does. */
+  whyOff(): string | undefined {
+    if (!this.#session.settings().compaction.enabled) return "compaction.enabled is false.";
+    return this.#session.isPlanning() ? undefined : "Plimsoll is not planning this session's calls.";
+  }
+
+  /** Whether the user lets anything compact unasked. */
+  mayAsk(): boolean {
+    const isAllowed = this.#session.settings().compaction.whenIdle && this.#pi.getSettings().compaction?.enabled;
+    return isAllowed !== false && !this.whyOff();
+  }
+
+  need(): Need | undefined {
+    const tried = this.#session.managed.planner.branch().positionOf(this.#triedId) ?? -1;
+    return needOf(growthOf(this.#session, tried + 1));
+  }
+
+  /** Undefined leaves the compaction to Pi, as a fault of ours does too. */
+  beforeCompaction(event: SessionBeforeCompactEvent): Promise<SessionBeforeCompactResult | undefined> {
+    return this.#supply(event).catch((error: Error) => void this.#fail(error));
+  }
+
+  async #supply(event: SessionBeforeCompactEvent): Promise<SessionBeforeCompactResult | undefined> {
+    if (this.whyOff()) return undefined;
+    // Pi's threshold is about its own, untrimmed context, which is not what is sent.
+    if (event.reason === "threshold") return { cancel: true };
+    const { tokensBefore, firstKeptEntryId } = event.preparation;
+    const { planner } = this.#session.managed;
+    if (this.#isAsking && this.run) {
+      const { id } = planner.branch().at(this.run.order.end);
+      return { compaction: { ...this.run.result(), firstKeptEntryId: id, tokensBefore } };
+    }
+
+    this.cancel();
+    const refusedTokens = event.reason === "overflow" ? planner.lastCall()?.estimatedTokens : undefined;
+    if (refusedTokens) planner.requestFold(Math.floor(refusedTokens * AFTER_OVERFLOW));
+    const order = {
+      reason: event.reason,
+      end: this.#cutOf(event),
+      instructions: event.customInstructions,
+      refusedTokens,
+    };
+    const run = new Run(this.#session, this.#pi, order);
+    const cancel = (): void => run.cancel();
+    this.run = run;
+    event.signal.addEventListener("abort", cancel);
+    try {
+      if (!event.signal.aborted) await run.write();
+      if (event.signal.aborted || this.run !== run) return { cancel: true };
+      return { compaction: { ...run.result(), firstKeptEntryId, tokensBefore } };
+    } finally {
+      event.signal.removeEventListener("abort", cancel);
+      if (this.run === run) this.run = undefined;
+    }
+  }
+
+  /** Only the end of a turn starts the wait, so opening a session never spends anything. */
+  afterTurn(): void {
+    clearTimeout(this.#timer);
+    if (!this.mayAsk()) return;
+    const wake = (): void => void this.#whileIdle().catch((error: Error) => this.#fail(error));
+    this.#timer = setTimeout(wake, this.#session.settings().compaction.idleDelayMs).unref();
+  }
+
+  cancel(): void {
+    clearTimeout(this.#timer);
+    this.run?.cancel();
+    this.run = undefined;
+  }
+
+  async #whileIdle(): Promise<void> {
+    if (!this.#isQuiet()) return;
+    if (!this.run && this.need()) {
+      const growth = growthOf(this.#session);
+      const run = new Run(this.#session, this.#pi, { reason: "idle", end: idleCut(growth) });
+      [this.run, this.#triedId] = [run, growth.branch.at(run.order.end - 1).id];
+      await run.write();
+    }
+    // While Pi is busy a written summary waits for the next quiet moment.
+    if (!this.run?.isWritten || !this.#isQuiet()) return;
+    if (!this.run.isCurrent()) return this.cancel();
+    this.#isAsking = true;
+    const done = (): void => {
+      [this.#isAsking, this.run] = [false, undefined];
+    };
+    // Pi itself shows the error.
+    this.#session.adapter.context.compact({ onComplete: done, onError: done });
+  }
+
+  /** Asking for a compaction would abort a turn. */
+  #isQuiet(): boolean {
+    const { context } = this.#session.adapter;
+    return this.mayAsk() && context.isIdle() && !context.hasPendingMessages();
+  }
+
+  #cutOf({ branchEntries, preparation }: SessionBeforeCompactEvent): number {
+    const branch = this.#session.managed.planner.branch();
+    const kept = branchEntries.slice(branchEntries.findIndex(({ id }) => id === preparation.firstKeptEntryId));
+    return kept.map(({ id }) => branch.positionOf(id)).find((at) => at !== undefined) ?? branch.length;
+  }
+
+  #fail(error: Error): void {
+    this.cancel();
+    this.#session.fault(`Could not compact: ${error.message}`);
+  }
+}

@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CompactionResult, ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { budgetFor } from "@plimsoll/core/budget/budget";
+import { compact, type Outcome, withoutModel } from "@plimsoll/core/compaction/compact";
+import type { StoredRun } from "@plimsoll/core/compaction/stored-run";
+import { summaryText } from "@plimsoll/core/compaction/summary-text";
+import type { Branch } from "@plimsoll/core/history/branch";
+import type { LiveSession } from "../live-session.ts";
+import { modelOf } from "../pi-adapter.ts";
+import { assignmentOf, counterFor, type Order, summariserModel } from "./assignment.ts";
+import { PiSummariser } from "./summariser.ts";
+
+const STATUS_KEY = "plimsoll-compaction";
+const BUSY_POLL_MS = 250;
+
+/** One compaction, from its first call to its entry. */
+export class Run {
+  readonly order: Order;
+  /** How far it is, for the user. */
+  progress = "";
+  readonly #session: LiveSession;
+  readonly #pi: ExtensionAPI;
+  readonly #branch: Branch;
+  readonly #cancelled = new AbortController();
+  #written: (Outcome & Pick<StoredRun, "model" | "calls" | "cost">) | undefined;
+
+  constructor(session: LiveSession, pi: ExtensionAPI, order: Order) {
+    this.#session = session;
+    this.#pi = pi;
+    this.order = order;
+    this.#branch = session.managed.planner.branch();
+  }
+
+  get isWritten(): boolean {
+    return this.#written !== undefined;
+  }
+
+  /** False once it is cancelled, or the history that it read has changed in any way but by growing. */
+  isCurrent(): boolean {
+    return !this.#cancelled.signal.aborted && this.#session.managed.planner.branch() === this.#branch;
+  }
+
+  cancel(): void {
+    if (this.progress) this.#show("");
+    this.#cancelled.abort(new Error("it was cancelled"));
+  }
+
+  /** Has the points written. A summariser's failure is no error: the summary is then made without it. */
+  async write(): Promise<void> {
+    const session = this.#session;
+    const piModel = summariserModel(session);
+    if (typeof piModel !== "object") {
+      const assignment = assignmentOf(session, this.order, session.adapter.currentModel());
+      this.#written = { ...withoutModel(assignment, piModel), calls: 0 };
+      return;
+    }
+    const model = modelOf(piModel);
+    const assignment = assignmentOf(session, this.order, model);
+    const summariser = new PiSummariser({
+      pi: this.#pi,
+      registry: session.adapter.context.modelRegistry,
+      model: piModel,
+      maxOutputTokens: assignment.budget.outputReserve,
+      settings: session.settings().compaction,
+      signal: this.#cancelled.signal,
+      beforeCall: (signal) => this.#beforeCall(signal),
+    });
+    try {
+      const outcome = await compact(assignment, summariser, (done, all) => this.#show(`summarising ${done}/${all}`));
+      this.#written = { ...outcome, model: model.key, calls: summariser.calls, cost: summariser.cost };
+    } finally {
+      summariser.close();
+      this.#show("");
+    }
+  }
+
+  /** The entry's text and record. The user's words and the ledger are as they stand now. */
+  result(): Pick<CompactionResult, "summary" | "details"> {
+    if (!this.#written) throw new Error("The summary is not written yet.");
+    const session = this.#session;
+    const { points, ...written } = this.#written;
+    const model = session.adapter.currentModel();
+    const { shares } = budgetFor(model, session.settings());
+    const records = { workspace: session.managed.planner.workspace(), shares, count: counterFor(session, model) };
+    const plimsoll: StoredRun = { version: 1, reason: this.order.reason, ...written };
+    if (written.failure) session.tell(`The summary was made without a model, because ${written.failure}.`, "warning");
+    return { summary: summaryText(points, records, this.order.end), details: { plimsoll } };
+  }
+
+  /** A run that nobody asked for gives way to the user's own calls: a local server may take one at a time. */
+  async #beforeCall(signal: AbortSignal): Promise<void> {
+    while (this.order.reason === "idle" && !this.#session.adapter.context.isIdle()) {
+      await sleep(BUSY_POLL_MS, undefined, { signal });
+    }
+    if (!this.isCurrent()) throw new Error("the history changed meanwhile");
+  }
+
+  #show(progress: string): void {
+    // After a cancellation the session may be gone, and its context then throws.
+    if (this.#cancelled.signal.aborted) return;
+    this.progress = progress;
+    this.#session.adapter.context.ui.setStatus(STATUS_KEY, progress || undefined);
+  }
+}
