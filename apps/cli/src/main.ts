@@ -44,6 +44,15 @@ program
   .action(async (session, options) => (await import("./commands/inspect.ts")).inspect(session, options));
 
 program
+  .command("replay")
+  .description("plan a recorded session again, and compare its input cost with and without Plimsoll")
+  .argument("<session>", "a path, or the start of an id")
+  .option("--model <provider/id>", "send every call to this model, not the recorded ones")
+  .option("--set <key=value>", "try a setting; repeat for more", (text, all: string[] = []) => [...all, text])
+  .option("--cache-never-expires", "ignore the recorded pauses")
+  .action(async (session, options) => (await import("./commands/replay.ts")).replay(session, options));
+
+program
   .command("search")
   .description("search the text of all sessions, tool calls and output included")
   .argument("<query...>", "any text; put -- before one that starts with a dash")

@@ -7,6 +7,7 @@ import { Follower } from "./library/follower.ts";
 import { Library } from "./library/library.ts";
 import { type Shelf, sessionKey } from "./library/listed-session.ts";
 import { settingsQueries } from "./settings/settings-queries.ts";
+import { type JobCells, Jobs } from "./workers/jobs.ts";
 import { Lane } from "./workers/lane.ts";
 import type { SessionTarget } from "./workers/session-queries.ts";
 
@@ -44,6 +45,7 @@ export function createInspector(options: InspectorOptions): Inspector {
   const { workerFile, samplesDir, cwd, home = homedir() } = options;
   const [reader, indexer, sessionReader] = [new Lane(workerFile), new Lane(workerFile), new Lane(workerFile)];
   const follower = new Follower();
+  const jobs = new Jobs();
   const around = { env: { ...options.env }, cwd, home };
   const library = new Library({
     around,
@@ -95,9 +97,15 @@ export function createInspector(options: InspectorOptions): Inspector {
         return file ? `${file.size} ${file.ctimeMs}` : null;
       },
       openSamples: async () => ({ keys: (await openPath(samplesDir)).keys }),
+      jobProgress: ({ id }) => jobs.progress(id),
+      cancelJob: ({ id }) => ({ cancelled: jobs.cancel(id) }),
       ...settingsQueries(agentDir(around), async () => reader.run("sessions", await shelf())),
     },
-    session: async (name, input) => sessionReader.run("answerSessionQuery", name, input, await target(input.key)),
+    session(name, input): Promise<string> {
+      const answer = async (job?: JobCells): Promise<string> =>
+        sessionReader.run("answerSessionQuery", name, input, { ...(await target(input.key)), job });
+      return "jobId" in input ? jobs.run(input.jobId, answer) : answer();
+    },
   };
 
   return {

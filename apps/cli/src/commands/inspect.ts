@@ -1,17 +1,15 @@
 import { counted, dollars, whole } from "@plimsoll/core/usage/figures";
-import type { CallMark, ContextView } from "@plimsoll/inspector/api/session-views";
+import type { CallMark, CallPoint, ContextView } from "@plimsoll/inspector/api/session-views";
 import { contextView } from "@plimsoll/inspector/session/context-view";
 import { costView } from "@plimsoll/inspector/session/cost-view";
 import { type Inspection, inspectionOf } from "@plimsoll/inspector/session/inspection";
-import { OpenSession } from "@plimsoll/inspector/session/open-session";
-import { SessionAnalysis } from "@plimsoll/inspector/session/session-analysis";
-import { loadCatalogue } from "@plimsoll/pi/catalogue/catalogue";
-import { agentDir } from "@plimsoll/pi/locations";
-import { resolveSession } from "../resolve-session.ts";
+import type { SessionAnalysis } from "@plimsoll/inspector/session/session-analysis";
+import { analyseSession } from "../analyse-session.ts";
 import { printable, printResult, table } from "../terminal.ts";
 
 const MARKS: Record<CallMark, string> = {
   compaction: "compacted",
+  fold: "folded",
   switch: "switched",
   error: "failed",
   cacheMiss: "cache miss",
@@ -45,15 +43,29 @@ function describeSession({ id, title, entries, cost, calls, problems }: Inspecti
   return [...(calls.length > 0 ? [list, ""] : []), ...summary.map(printable)].join("\n");
 }
 
+function planLines({ plan, estimatedTokens }: CallPoint): string[] {
+  if (!plan) return ["The items are reconstructed from the session file."];
+  const { source, target, soft, hard, foldedBecause, calibration } = plan;
+  return [
+    ...(source === "journal" ? ["The items are as Plimsoll sent them."] : []),
+    `Budget: target ${whole(target)}, soft limit ${whole(soft)}, hard limit ${whole(hard)}. The planner estimated ${counted(estimatedTokens, "token")}, with a ${calibration.origin} calibration.`,
+    ...(foldedBecause ? [`Folded because ${foldedBecause}.`] : []),
+  ];
+}
+
 function describeCall({ call, headline, items, leftOut, notices }: ContextView): string {
   const list = table(items, [
     { heading: "TOKENS", cell: ({ tokens }) => whole(tokens), align: "right" },
     { heading: "KIND", cell: ({ kind }) => kind },
     { heading: "ENTRY", cell: ({ entryId }) => entryId ?? "-" },
-    { heading: "ITEM", cell: ({ label, status, reason }) => (status === "kept" ? label : `(${reason}) ${label}`) },
+    {
+      heading: "ITEM",
+      cell: ({ label, status, reason }) => (status === "kept" && !call.plan ? label : `(${reason}) ${label}`),
+    },
   ]);
   const summary = [
     `Call ${call.number}, to ${call.model}. ${headline}`,
+    ...planLines(call),
     ...(leftOut.length > 0 ? [`It left out ${counted(leftOut.length, "earlier message")}.`] : []),
     ...notices.map((notice) => `! ${notice}`),
   ];
@@ -61,10 +73,7 @@ function describeCall({ call, headline, items, leftOut, notices }: ContextView):
 }
 
 export async function inspect(name: string, { call, json }: { call?: number; json?: boolean }): Promise<void> {
-  const session = new OpenSession(await resolveSession(name));
-  const fatal = session.read.problems.find(({ kind }) => kind === "notASession");
-  if (fatal) throw new Error(`${session.path}: ${fatal.message}`);
-  const analysis = new SessionAnalysis(session, await loadCatalogue(agentDir()));
+  const analysis = await analyseSession(name);
   if (call !== undefined) printResult(contextView(analysis, call), json, describeCall);
   else printResult(inspectionOf(analysis), json, (inspection) => describeSession(inspection, analysis));
 }

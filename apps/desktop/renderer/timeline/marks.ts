@@ -19,6 +19,13 @@ export const MARKS: Record<CallMark, MarkStyle> = {
     color: "--kind-summary",
     path: "M0-5 5 0 0 5-5 0Z",
   },
+  fold: {
+    singular: "fold",
+    plural: "folds",
+    lane: "above",
+    color: "--kind-workingSet",
+    path: "M-4.5-3.5 0-.5 4.5-3.5V1L0 4-4.5 1Z",
+  },
   switch: {
     singular: "model switch",
     plural: "model switches",

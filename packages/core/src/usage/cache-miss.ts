@@ -1,7 +1,8 @@
 import { promptTokens, type Usage } from "../history/message.ts";
 import { duration } from "./figures.ts";
 
-export type CacheMissCause = "idle" | "modelSwitch" | "compaction" | "promptChanged" | "toolsChanged" | "unknown";
+export type CacheMissCause =
+  "idle" | "modelSwitch" | "compaction" | "fold" | "promptChanged" | "toolsChanged" | "unknown";
 
 /** A billed request: a call, or one sent only to keep the cache warm. */
 export interface BilledRequest {
@@ -13,6 +14,7 @@ export interface BilledRequest {
 /** Something between two calls that changed what the second had in common with the first. */
 export type Disturbance =
   | "compaction"
+  | "fold"
   | "historyEdited"
   | "promptChanged"
   | "toolsChanged"
@@ -117,6 +119,7 @@ function causeOf(
 }
 
 const CERTAIN: readonly (readonly [Disturbance, CacheMissCause, string])[] = [
+  ["fold", "fold", "A fold rewrote the older context, so that later calls send less"],
   ["compaction", "compaction", "A compaction put a summary before the messages that it kept"],
   ["toolsChanged", "toolsChanged", "The tools changed, and they come first in a request"],
   ["promptChanged", "promptChanged", "The system prompt changed"],

@@ -5,6 +5,13 @@ const none = z.strictObject({});
 const key = z.string();
 const call = z.int().min(1);
 const branch = z.object({ key, leafId: z.string().optional() });
+const jobId = z.string().min(1).max(100);
+const trial = z.object({
+  leafId: z.string().optional(),
+  model: z.string().optional(),
+  set: z.array(z.string()).max(100).optional(),
+  cacheNeverExpires: z.boolean().optional(),
+});
 const settingKey = z.array(z.string()).min(1);
 const change = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("set"), path: settingKey, value: z.unknown() }),
@@ -23,8 +30,12 @@ export const inputs: { [Name in QueryName]: z.ZodType<QueryInput<Name>> } = {
   settings: z.object({ projectKey: key.optional() }),
   changeSetting: z.object({ projectKey: key.optional(), change }),
   session: branch,
-  context: z.object({ key, call, withLeftOut: z.boolean().optional() }),
-  item: z.object({ key, call, itemKey: z.string() }),
+  context: z.object({ key, call, withLeftOut: z.boolean().optional(), trial: trial.optional() }),
+  item: z.object({ key, call, itemKey: z.string(), trial: trial.optional() }),
+  replay: z.object({ key, trial, jobId }),
+  replayModels: z.object({ key }),
+  jobProgress: z.object({ id: jobId }),
+  cancelJob: z.object({ id: jobId }),
   cost: branch,
   transcript: branch,
   transcriptBodies: branch.extend({ entryIds: z.array(z.string()).max(200) }),

@@ -1,6 +1,7 @@
 import type { Change } from "@plimsoll/core/config/change";
 import type { SettingsView } from "../settings/settings-view.ts";
 import type { OverviewView, SearchHit, SessionRow, StatusView } from "./library-views.ts";
+import type { JobProgress, ReplayView, Trial } from "./replay-views.ts";
 import type { ContextView, CostView, ItemPart, SessionView } from "./session-views.ts";
 import type { RowBody, TranscriptView } from "./transcript-views.ts";
 
@@ -33,8 +34,15 @@ export interface Queries {
   changeSetting: { input: { projectKey?: string; change: Change }; output: { refusal: string | null } };
   session: { input: BranchInput; output: SessionView };
   /** What was left out can be most of the answer, so it is listed only `withLeftOut`. */
-  context: { input: { key: string; call: number; withLeftOut?: boolean }; output: ContextView };
-  item: { input: { key: string; call: number; itemKey: string }; output: ItemPart[] };
+  context: { input: { key: string; call: number; withLeftOut?: boolean; trial?: Trial }; output: ContextView };
+  item: { input: { key: string; call: number; itemKey: string; trial?: Trial }; output: ItemPart[] };
+  /** A job: its answer is null if it was cancelled. Given the same `trial`, `context` and `item` show its calls. */
+  replay: { input: { key: string; trial: Trial; jobId: string }; output: ReplayView | null };
+  /** The models that a session can be replayed under. */
+  replayModels: { input: { key: string }; output: { key: string; contextWindow: number }[] };
+  /** Of a query that was given this `jobId` and has not yet answered. */
+  jobProgress: { input: { id: string }; output: JobProgress | null };
+  cancelJob: { input: { id: string }; output: { cancelled: boolean } };
   cost: { input: BranchInput; output: CostView };
   transcript: { input: BranchInput; output: TranscriptView };
   /** The bodies of up to 200 rows of that branch, in the order asked. An id that names no row is left out. */

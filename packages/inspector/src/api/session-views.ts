@@ -1,6 +1,7 @@
 /** What the queries about one session return. Costs are in dollars and times in epoch milliseconds. */
 
 import type { ContentKind, TokensByKind } from "@plimsoll/core/history/content-kind";
+import type { Plan } from "@plimsoll/core/planner/plan";
 import type { CacheMissCause } from "@plimsoll/core/usage/cache-miss";
 import type { ProblemView } from "./library-views.ts";
 
@@ -18,7 +19,20 @@ export interface BranchView {
   active: boolean;
 }
 
-export type CallMark = "compaction" | "switch" | "error" | "cacheMiss";
+export type CallMark = "compaction" | "fold" | "switch" | "error" | "cacheMiss";
+
+/** What the planner decided for a call. */
+export interface PlanView {
+  /** `journal` is exactly what was sent. `reconstructed` is the journal's plan over a history that has changed. */
+  source: "journal" | "reconstructed" | "replay";
+  /** The budget's limits, in tokens. */
+  target: number;
+  soft: number;
+  hard: number;
+  /** On the call that a fold was made for, its cause: "the cache was lost anyway". */
+  foldedBecause: string | null;
+  calibration: Plan["calibration"];
+}
 
 export interface CallPoint {
   /** The call's place among all the session's calls in file order, from 1. */
@@ -38,6 +52,8 @@ export interface CallPoint {
   cost: number;
   /** What happened since the previous call on the branch, or to this one. */
   marks: CallMark[];
+  /** Without one, the call's items are reconstructed from the session file. */
+  plan?: PlanView;
 }
 
 export interface ModelView {

@@ -17,13 +17,15 @@ import { totalOf } from "@plimsoll/core/usage/tokens-by-kind";
 import type { Catalogue } from "@plimsoll/pi/catalogue/catalogue";
 import type { CallContext } from "@plimsoll/pi/session/context";
 import { toUsage } from "@plimsoll/pi/session/messages";
+import { type PlannedCall, plannedPieces } from "../managed/planned-call.ts";
+import type { OpenSession } from "./open-session.ts";
 import type { EntryRecord } from "./open-session-records.ts";
 import { isSystemPart, pieceOf, type RequestPiece, UNRECORDED_PIECE } from "./request-pieces.ts";
 
 /** What stopped being sent at one call. */
 export interface Removal {
   call: number;
-  cause: "compaction" | "edit";
+  cause: "compaction" | "edit" | "fold";
   pieces: SizedPiece<RequestPiece>[];
   earlier: Removal | undefined;
 }
@@ -42,6 +44,9 @@ export interface AnalysedCall {
   /** The latest on the branch, at this call or before it. */
   removal: Removal | undefined;
   compacted: boolean;
+  plan: PlannedCall | undefined;
+  /** It was planned, but is analysed as if it had not been. */
+  planLost: boolean;
   miss: CacheMiss | undefined;
   /** The line of the latest damage on the branch that Pi would not read past. */
   brokenAtLine: number | undefined;
@@ -75,29 +80,40 @@ export interface CallStep {
   context: CallContext<EntryRecord>;
   between: readonly EntryRecord[];
   warmings: readonly EntryRecord[];
+  plan: PlannedCall | undefined;
+  planLost: boolean;
 }
 
-interface Request {
+export interface Request {
   /** All of the request, or its additions if it `extendsPrevious`. */
   pieces: RequestPiece[];
   extendsPrevious: boolean;
-  measure: Measure;
   promptRecorded: boolean;
 }
 
 export function analyseCall(
   state: BranchState,
   step: CallStep,
-  catalogue: Catalogue,
+  { session, catalogue }: { session: OpenSession; catalogue: Catalogue },
 ): BranchState & { last: AnalysedCall } {
   const { call: record, rebuilt } = step.context;
-  const bill = billOf(record);
+  const { plan, planLost } = step;
+  const bill = plan?.simulated ? { ...billOf(record), ...plan.simulated } : billOf(record);
   const { model, usage } = bill;
-  const request = requestOf(state, step.context, model);
+  const request = plan
+    ? plannedPieces(
+        session,
+        plan,
+        model,
+        state.last?.model === model && rebuilt !== "edit" ? state.last.plan : undefined,
+      )
+    : recordedPieces(state, step.context, model);
+  const start = request.extendsPrevious ? state.request : NOTHING;
+  const measure = request.pieces.reduce((total, piece) => addMeasures(total, sumOfKinds(piece.measures)), start);
   const reported = promptTokens(usage) > 0;
 
-  const metered = { model, measure: request.measure, extendsLast: request.extendsPrevious && state.extendsBilled };
-  const predicted = predictCall(state.meter, metered);
+  const metered = { model, measure, extendsLast: request.extendsPrevious && state.extendsBilled };
+  const predicted = plan?.estimatedTokens ?? predictCall(state.meter, metered);
   const reply = { usage, outcome: record.outcome ?? "complete", measure: sumOfKinds(record.measures) };
   const meter = recordCall(state.meter, metered, reply);
   const tokens = reported ? promptTokens(usage) : predicted;
@@ -109,11 +125,12 @@ export function analyseCall(
 
   const disturbances = withDisturbances(state.disturbances, step, request.promptRecorded);
   const cache = step.warmings.map(billOf).reduce(cacheAfter, state.cache);
-  const keptTokens = disturbances.includes("compaction") ? tokensKept(attribution) : undefined;
+  const keptTokens = !plan && disturbances.includes("compaction") ? tokensKept(attribution) : undefined;
   const readPrice = (catalogue.find(model)?.prices.cacheRead ?? 0) / 1e6;
 
   const number = record.callNumber ?? 0;
   const earlier = state.last?.removal;
+  const cause = plan?.layout.fold ? "fold" : (rebuilt ?? "edit");
   const last: AnalysedCall = {
     record,
     number,
@@ -123,15 +140,17 @@ export function analyseCall(
     predicted,
     attribution,
     added,
-    removal: removed.length > 0 ? { call: number, cause: rebuilt ?? "edit", pieces: removed, earlier } : earlier,
-    compacted: rebuilt === "compaction",
+    removal: removed.length > 0 ? { call: number, cause, pieces: removed, earlier } : earlier,
+    compacted: plan?.simulated ? plan.cause === "compaction" : rebuilt === "compaction",
+    plan,
+    planLost,
     miss: cacheMissOf(cache, bill, { disturbances, keptTokens }, readPrice),
     brokenAtLine: [...step.between, record].findLast(({ bridged }) => bridged)?.line ?? state.last?.brokenAtLine,
   };
   return {
     last,
     meter,
-    request: request.measure,
+    request: measure,
     promptRecorded: request.promptRecorded,
     extendsBilled: reported || metered.extendsLast,
     cache: cacheAfter(cache, bill),
@@ -143,20 +162,18 @@ function billOf({ model, spend, startedAt }: EntryRecord): { model: string; time
   return { model: model ?? "unknown", time: startedAt, usage: spend?.usage ?? toUsage(null) };
 }
 
-function requestOf(
+function recordedPieces(
   state: BranchState,
   { parts, unchanged, rebuilt }: CallContext<EntryRecord>,
   model: string,
 ): Request {
   const added = parts.slice(unchanged);
   const gainsPrompt = !state.promptRecorded && added.some(isSystemPart);
-  const extendsPrevious = state.last?.model === model && !rebuilt && !gainsPrompt;
+  const extendsPrevious = state.last?.model === model && !state.last.plan && !rebuilt && !gainsPrompt;
   const pieces = (extendsPrevious ? added : parts).map((part) => pieceOf(part, model));
   const promptRecorded = extendsPrevious ? state.promptRecorded : parts.some(isSystemPart);
   if (!extendsPrevious && !promptRecorded) pieces.unshift(UNRECORDED_PIECE);
-  const start = extendsPrevious ? state.request : NOTHING;
-  const measure = pieces.reduce((total, piece) => addMeasures(total, sumOfKinds(piece.measures)), start);
-  return { pieces, extendsPrevious, measure, promptRecorded };
+  return { pieces, extendsPrevious, promptRecorded };
 }
 
 /** How a request that was built afresh differs from the one before. */
@@ -169,10 +186,13 @@ function changeOf(
   const before = state.last ? piecesOf(state.last.attribution) : [];
   const heldKeys = new Set(pieces.map(({ key }) => key));
   const earlierKeys = new Set(before.map(({ piece }) => piece.key));
-  const dropped = before.filter(({ piece }) => piece.part && !heldKeys.has(piece.key));
+  const dropped = before.filter(({ piece }) => (piece.part || piece.item?.section) && !heldKeys.has(piece.key));
   return {
     added: pieces.filter(({ key }) => !earlierKeys.has(key)),
-    removed: step.context.rebuilt === "compaction" ? dropped.concat(neverSent(state, step, heldKeys, model)) : dropped,
+    removed:
+      step.context.rebuilt === "compaction" && !step.plan
+        ? dropped.concat(neverSent(state, step, heldKeys, model))
+        : dropped,
   };
 }
 
@@ -192,11 +212,14 @@ function neverSent(
 
 function withDisturbances(
   earlier: readonly Disturbance[],
-  { context, between }: CallStep,
+  { context, between, plan }: CallStep,
   promptRecorded: boolean,
 ): readonly Disturbance[] {
   const found: Disturbance[] = [];
-  if (context.rebuilt) found.push(context.rebuilt === "compaction" ? "compaction" : "historyEdited");
+  // A fold that was made because the cache was lost is not what lost it.
+  if (plan?.cause && plan.cause !== "cacheLost") found.push("fold");
+  if (context.rebuilt === "edit") found.push("historyEdited");
+  if (context.rebuilt === "compaction" && !plan) found.push("compaction");
   for (const { changes, type, role } of between) {
     if (changes?.prompt) found.push("promptChanged");
     if (changes?.tools) found.push("toolsChanged");

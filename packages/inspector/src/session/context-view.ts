@@ -6,11 +6,12 @@ import type { SizedPiece } from "@plimsoll/core/usage/piece";
 import { largestKind, totalOf } from "@plimsoll/core/usage/tokens-by-kind";
 import type { Problem } from "@plimsoll/pi/session/problems";
 import type { CallPoint, ContextItem, ContextView, ModelView } from "../api/session-views.ts";
+import { leftOutPieces, planNotices } from "../managed/plan-view.ts";
 import type { AnalysedCall, Removal } from "./call-analysis.ts";
 import { callPointOf, modelViewOf, presentKinds } from "./call-point.ts";
 import { damageNotice } from "./damage-notice.ts";
 import { fileName, type RepeatedFile, repeatedFiles, timesHeld } from "./repeated-reads.ts";
-import { hasFailed, isSystemPart, type RequestPiece } from "./request-pieces.ts";
+import { hasFailed, isSystemPart, type RequestPiece, UNRECORDED_PIECE } from "./request-pieces.ts";
 import type { SessionAnalysis } from "./session-analysis.ts";
 
 export const UNEXPLAINED_KEY = ":unexplained";
@@ -31,15 +32,23 @@ const KIND_SUBJECTS: Record<ContentKind, string> = {
   other: "Other content is",
 };
 
+const REMOVALS: Record<Removal["cause"], string> = {
+  compaction: "Compacted",
+  edit: "Removed by a context edit",
+  fold: "Folded",
+};
+
 export function contextView(analysis: SessionAnalysis, number: number): ContextView {
   const call = analysis.call(number);
-  const { attribution, previous, removal } = call;
+  const { attribution, previous, removal, plan } = call;
   const point = callPointOf(call);
-  const model = modelViewOf(analysis.catalogue, call.model);
+  const model = modelViewOf(analysis.catalogue, call.model, plan);
   const pieces = piecesOf(attribution);
   const items = pieces.map(heldItem);
   if (attribution.unexplained > 0) items.push(unexplainedItem(attribution.unexplained));
-  const { leftOut, unlisted } = leftOutItems(removal, new Set(items.map(({ key }) => key)));
+  const { leftOut, unlisted } = plan
+    ? latestOf(leftOutPieces(analysis.session, call, plan))
+    : leftOutItems(removal, new Set(items.map(({ key }) => key)));
   return {
     call: point,
     model,
@@ -55,7 +64,7 @@ export function contextView(analysis: SessionAnalysis, number: number): ContextV
           removed: removal?.call === number ? removedItems(removal) : [],
         }
       : null,
-    notices: noticesOf(call, analysis.session.read.problems, unlisted),
+    notices: [...planNotices(call), ...noticesOf(call, analysis.session.read.problems, unlisted)],
   };
 }
 
@@ -64,10 +73,10 @@ function itemOf(
   status: ContextItem["status"],
   reason: string,
 ): ContextItem {
-  const { key, part } = piece;
+  const { key, part, item } = piece;
   return {
     key,
-    entryId: part?.entry.id ?? null,
+    entryId: part?.entry.id ?? (item?.section ? item.entryId : null),
     kind: part && hasFailed(part.entry) ? "assistant" : largestKind(byKind),
     label: labelOf(piece),
     tokens: totalOf(byKind),
@@ -77,14 +86,16 @@ function itemOf(
   };
 }
 
-function labelOf({ part, measures }: RequestPiece): string {
+function labelOf({ key, part, measures, item }: RequestPiece): string {
+  if (item && !part && key !== UNRECORDED_PIECE.key) return item.label;
   if (!part) return "System prompt and tools (not recorded)";
   if (!isSystemPart(part)) return part.entry.label;
   return measures.toolDefinitions ? "System prompt and tools" : "System prompt";
 }
 
 function heldItem(sized: SizedPiece<RequestPiece>): ContextItem {
-  const { part } = sized.piece;
+  const { part, item } = sized.piece;
+  if (item) return itemOf(sized, item.status, item.reason);
   if (!part) return itemOf(sized, "kept", "Sent, but not recorded in the session file");
   const { entry, edit } = part;
   if (hasFailed(entry)) {
@@ -110,8 +121,12 @@ function unexplainedItem(tokens: number): ContextItem {
 }
 
 function removedItems({ call, cause, pieces }: Removal): ContextItem[] {
-  const reason = `${cause === "compaction" ? "Compacted" : "Removed by a context edit"} before call ${call}`;
+  const reason = `${REMOVALS[cause]} before call ${call}`;
   return pieces.map((sized) => itemOf(sized, "leftOut", reason));
+}
+
+function latestOf(pieces: SizedPiece<RequestPiece>[]): { leftOut: ContextItem[]; unlisted: number } {
+  return { leftOut: pieces.slice(-MAX_LEFT_OUT).map(heldItem), unlisted: Math.max(0, pieces.length - MAX_LEFT_OUT) };
 }
 
 /** `seen` starts as the keys that are held: an edit can bring back what another removed. */
@@ -131,7 +146,7 @@ function headlineOf(
   unexplained: number,
   files: RepeatedFile[],
 ): string {
-  const size = `${basis === "estimated" ? "an estimated " : ""}${counted(tokens, "token")}`;
+  const size = `${{ reported: "", estimated: "an estimated ", simulated: "a simulated " }[basis]}${counted(tokens, "token")}`;
   const fill = contextWindow
     ? `Context was ${percent(tokens, contextWindow)} full, at ${size}.`
     : `Context held ${size}.`;

@@ -34,7 +34,7 @@ const REPEATED_TOKENS = 1000;
 const MOST_OF_A_KIND = 3;
 const LONG_RETENTION = 60 * 60_000;
 
-const MISS_TITLES: Record<CacheMissCause, string> = {
+const MISS_TITLES: Record<Exclude<CacheMissCause, "fold">, string> = {
   idle: "Pauses let the cache expire",
   modelSwitch: "Switching models lost the cache",
   compaction: "Compaction lost the cache",
@@ -91,7 +91,8 @@ function missFindings({ calls, total }: Branch): Finding[] {
   const missed = calls.flatMap((call) => (call.miss ? [{ ...call.miss, call }] : []));
   return [...Map.groupBy(missed, ({ cause }) => cause)].flatMap(([cause, misses]) => {
     const cost = sum(misses.map((miss) => miss.cost));
-    if (cost <= total * NOTABLE_SHARE) return [];
+    // A fold loses the cache on purpose.
+    if (cause === "fold" || cost <= total * NOTABLE_SHARE) return [];
     const tokens = whole(sum(misses.map((miss) => miss.tokens)));
     const billed = `${counted(misses.length, "miss", "misses")} billed ${tokens} tokens again, for ${dollars(cost)}: ${percent(cost, total)} of the spend.`;
     return {

@@ -2,11 +2,12 @@ import type { Block, Message } from "@plimsoll/core/history/message";
 import { piecesOf } from "@plimsoll/core/usage/attribution";
 import type { ItemPart } from "../api/session-views.ts";
 import type { ContentPart } from "../api/transcript-views.ts";
+import { leftOutPieces } from "../managed/plan-view.ts";
 import { systemParts } from "../transcript/entry-parts.ts";
 import { dataPart, excerptOf, imagePart } from "../transcript/excerpt.ts";
 import type { AnalysedCall } from "./call-analysis.ts";
 import { UNEXPLAINED_KEY } from "./context-view.ts";
-import type { RequestPiece } from "./request-pieces.ts";
+import { type RequestPiece, UNRECORDED_PIECE } from "./request-pieces.ts";
 import type { SessionAnalysis } from "./session-analysis.ts";
 
 const UNRECORDED =
@@ -17,15 +18,17 @@ const UNEXPLAINED =
 export function itemView(analysis: SessionAnalysis, number: number, key: string): ItemPart[] {
   const call = analysis.call(number);
   if (key === UNEXPLAINED_KEY) return [textPart("Not in the session file", UNEXPLAINED)];
-  const piece = findPiece(call, key);
+  const piece = findPiece(analysis, call, key);
   if (!piece) throw new RangeError(`Call ${number} has no item ${key}.`);
-  if (!piece.part) return [textPart("Not recorded", UNRECORDED)];
-  const message = analysis.session.messageOf(piece.part);
-  return message ? partsOf(message, call.model) : [];
+  const message = piece.item?.message ?? (piece.part && analysis.session.messageOf(piece.part));
+  const parts = message ? partsOf(message, call.model) : [];
+  return key === UNRECORDED_PIECE.key ? [textPart("Not recorded", UNRECORDED), ...parts] : parts;
 }
 
-function findPiece({ attribution, removal: latest }: AnalysedCall, key: string): RequestPiece | undefined {
+function findPiece({ session }: SessionAnalysis, call: AnalysedCall, key: string): RequestPiece | undefined {
+  const { attribution, removal: latest, plan } = call;
   let found = piecesOf(attribution).find(({ piece }) => piece.key === key);
+  found ??= plan && leftOutPieces(session, call, plan).find(({ piece }) => piece.key === key);
   for (let removal = latest; removal && !found; removal = removal.earlier) {
     found = removal.pieces.find(({ piece }) => piece.key === key);
   }

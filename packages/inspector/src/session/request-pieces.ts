@@ -1,3 +1,5 @@
+import type { ManifestItem } from "@plimsoll/core/planner/manifest";
+import { UNRECORDED_PROMPT_ID } from "@plimsoll/core/replay/replayed-history";
 import { type MeasuresByKind, UNRECORDED_PROMPT } from "@plimsoll/core/tokens/measure";
 import type { Piece } from "@plimsoll/core/usage/piece";
 import type { ContextPart } from "@plimsoll/pi/session/context";
@@ -8,10 +10,12 @@ export type Part = ContextPart<EntryRecord>;
 /** A piece of a recorded request. `part` is null for what no entry holds. */
 export interface RequestPiece extends Piece {
   part: Part | null;
+  /** Set in a planned call. A section of a fold has this and no part. */
+  item?: ManifestItem;
 }
 
 export const UNRECORDED_PIECE: RequestPiece = {
-  key: ":unrecorded",
+  key: UNRECORDED_PROMPT_ID,
   measures: { system: UNRECORDED_PROMPT },
   part: null,
 };

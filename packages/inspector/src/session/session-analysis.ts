@@ -1,5 +1,8 @@
+import type { Meter } from "@plimsoll/core/tokens/meter";
 import type { Catalogue } from "@plimsoll/pi/catalogue/catalogue";
 import { callsOn } from "@plimsoll/pi/session/context";
+import { JournalledCalls } from "../managed/journalled-calls.ts";
+import type { PlanSource } from "../managed/planned-call.ts";
 import { type AnalysedCall, analyseCall, BRANCH_START, type BranchState } from "./call-analysis.ts";
 import type { OpenSession } from "./open-session.ts";
 import type { EntryRecord } from "./open-session-records.ts";
@@ -8,12 +11,15 @@ import { hasFailed } from "./request-pieces.ts";
 /** A new branch, or a file that grew, repeats the work of at most this many calls. */
 const STATE_INTERVAL = 32;
 
-const analyses = new WeakMap<OpenSession, SessionAnalysis>();
+const analyses = new WeakMap<OpenSession, { analysis: SessionAnalysis; journal: JournalledCalls }>();
 
-/** Lasts as long as the session is open. */
-export function analysisOf(session: OpenSession, catalogue: Catalogue): SessionAnalysis {
-  const analysis = analyses.get(session) ?? new SessionAnalysis(session, catalogue);
-  analyses.set(session, analysis);
+/** Lasts as long as the session is open, and its plan journal only gains new calls. */
+export function analysisOf(session: OpenSession, catalogue: Catalogue, agentDir: string): SessionAnalysis {
+  const held = analyses.get(session);
+  if (held?.journal.follow()) return held.analysis;
+  const journal = new JournalledCalls(session, agentDir);
+  const analysis = new SessionAnalysis(session, catalogue, journal);
+  analyses.set(session, { analysis, journal });
   return analysis;
 }
 
@@ -21,11 +27,13 @@ export function analysisOf(session: OpenSession, catalogue: Catalogue): SessionA
 export class SessionAnalysis {
   readonly session: OpenSession;
   readonly catalogue: Catalogue;
+  readonly #plans: PlanSource | undefined;
   /** By call number, as are the states that some calls left. */
   readonly #calls = new Map<number, AnalysedCall>();
   readonly #states = new Map<number, BranchState>();
 
-  constructor(session: OpenSession, catalogue: Catalogue) {
+  constructor(session: OpenSession, catalogue: Catalogue, plans?: PlanSource) {
+    this.#plans = plans;
     this.session = session;
     this.catalogue = catalogue;
   }
@@ -48,7 +56,12 @@ export class SessionAnalysis {
     return numbers.map((number) => this.call(number));
   }
 
-  #analyse(branch: readonly EntryRecord[]): void {
+  /** What a branch's calls show of how its models count tokens. */
+  meterAfter(branch: readonly EntryRecord[]): Meter {
+    return this.#analyse(branch).meter;
+  }
+
+  #analyse(branch: readonly EntryRecord[]): BranchState {
     const resumeAt = branch.findLastIndex(({ callNumber }) => this.#states.has(callNumber ?? 0));
     let state = this.#states.get(branch[resumeAt]?.callNumber ?? 0) ?? BRANCH_START;
     let position = -1;
@@ -61,12 +74,15 @@ export class SessionAnalysis {
       if (position <= resumeAt) continue;
       const between = path.slice(start, position);
       const warmings = between.filter((record) => this.#isWarming(record));
-      const next = analyseCall(state, { context, between, warmings }, this.catalogue);
+      const found = this.#plans?.planOf(path, position);
+      const plan = found === "lost" ? undefined : found;
+      const next = analyseCall(state, { context, between, warmings, plan, planLost: found === "lost" }, this);
       const last = this.#calls.get(next.last.number) ?? next.last;
       this.#calls.set(last.number, last);
       state = last === next.last ? next : { ...next, last };
       if (++analysed % STATE_INTERVAL === 0) this.#states.set(last.number, state);
     }
+    return state;
   }
 
   #isWarming(record: EntryRecord): boolean {

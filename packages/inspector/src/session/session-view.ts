@@ -17,7 +17,7 @@ export function sessionView(
   const { header, problems } = session.read;
   const branch = session.tree.branchThrough(leafId);
   const calls = analysis.callsOn(branch);
-  const models = new Set(calls.map(({ model }) => model));
+  const models = new Map(calls.map(({ model, plan }) => [model, plan]));
   models.delete(NO_MODEL);
   return {
     key: listed.key,
@@ -34,7 +34,7 @@ export function sessionView(
     branches: branchesOf(session),
     leafId: branch.at(-1)?.id ?? null,
     calls: calls.map(callPointOf),
-    models: Object.fromEntries([...models].map((model) => [model, modelViewOf(catalogue, model)])),
+    models: Object.fromEntries([...models].map(([model, plan]) => [model, modelViewOf(catalogue, model, plan)])),
   };
 }
 

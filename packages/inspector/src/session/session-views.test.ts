@@ -63,7 +63,7 @@ class Recording {
   }
 
   open() {
-    return analysisOf(new OpenSession(this.path), catalogue);
+    return analysisOf(new OpenSession(this.path), catalogue, dirname(this.path));
   }
 }
 

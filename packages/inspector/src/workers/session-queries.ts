@@ -1,5 +1,6 @@
 import { type Catalogue, loadCatalogue } from "@plimsoll/pi/catalogue/catalogue";
 import type { QueryInput, QueryName, QueryOutput } from "../api/queries.ts";
+import type { Trial } from "../api/replay-views.ts";
 import { contextView } from "../session/context-view.ts";
 import { costView } from "../session/cost-view.ts";
 import { itemView } from "../session/item-view.ts";
@@ -7,6 +8,7 @@ import { type OpenSession, OpenSessions } from "../session/open-session.ts";
 import { analysisOf, type SessionAnalysis } from "../session/session-analysis.ts";
 import { sessionView } from "../session/session-view.ts";
 import { transcriptBodiesOf, transcriptOf } from "../transcript/transcript.ts";
+import type { JobCells } from "./jobs.ts";
 
 /** Every query that requires a session's key. */
 export type SessionQueryName = {
@@ -23,6 +25,8 @@ export interface SessionTarget {
   path: string;
   synthetic: boolean;
   agentDir: string;
+  /** Set if the query is a job. */
+  job?: JobCells;
 }
 
 /** What a query is about: the session, level with its file. */
@@ -41,15 +45,30 @@ type SessionQueries = {
 /** The queries about one session. They run on a thread of their own, which indexing never uses. */
 const sessionQueries: SessionQueries = {
   session: ({ analysis, key, synthetic }, { leafId }) => sessionView(analysis, { key, synthetic }, leafId),
-  context: ({ analysis }, { call, withLeftOut }) => {
-    const view = contextView(analysis, call);
+  context: async (subject, { call, withLeftOut, trial }) => {
+    const view = contextView(await analysisShowing(subject, call, trial), call);
     return withLeftOut ? view : { ...view, leftOut: [] };
   },
-  item: ({ analysis }, { call, itemKey }) => itemView(analysis, call, itemKey),
+  item: async (subject, { call, itemKey, trial }) =>
+    itemView(await analysisShowing(subject, call, trial), call, itemKey),
+  replay: async ({ analysis, agentDir, job }, { trial }) => {
+    // The planner and the settings' schema are loaded only for a replay.
+    const { replayView } = await import("../replay/replay-view.ts");
+    const replay = (await import("../replay/session-replay.ts")).replayOf(analysis, agentDir, trial);
+    return (await replay.finish(job)) ? replayView(replay) : null;
+  },
+  replayModels: ({ analysis }) =>
+    [...analysis.catalogue.models.values()].map(({ key, contextWindow }) => ({ key, contextWindow })),
   cost: ({ analysis }, { leafId }) => costView(analysis, leafId),
   transcript: ({ session }, { leafId }) => transcriptOf(session, leafId),
   transcriptBodies: ({ session }, { entryIds, leafId }) => transcriptBodiesOf(session, entryIds, leafId),
 };
+
+async function analysisShowing({ analysis, agentDir }: Subject, call: number, trial?: Trial): Promise<SessionAnalysis> {
+  return trial
+    ? (await import("../replay/session-replay.ts")).replayOf(analysis, agentDir, trial).analysisFor(call)
+    : analysis;
+}
 
 const sessions = new OpenSessions();
 /** A thread serves one inspector, and so one agent directory. */
@@ -73,6 +92,6 @@ export async function answerSessionQuery<Name extends SessionQueryName>(
 ): Promise<string> {
   const models = await catalogueIn(target.agentDir);
   const session = sessions.open(target.path);
-  const subject = { ...target, session, analysis: analysisOf(session, models) };
+  const subject = { ...target, session, analysis: analysisOf(session, models, target.agentDir) };
   return JSON.stringify(await sessionQueries[name](subject, input));
 }

@@ -19,6 +19,7 @@ const MAKERS = ["anthropic", "openai", "google", "xai", "deepseek", "mistral", "
 export class Catalogue {
   /** By `provider/id`. */
   readonly models: ReadonlyMap<string, CatalogueModel>;
+  readonly #borrowed = new Map<string, CatalogueModel>();
   #byName: Map<string, CatalogueModel[]> | undefined;
 
   constructor(models: ReadonlyMap<string, CatalogueModel>) {
@@ -30,7 +31,7 @@ export class Catalogue {
    * prices of the same model elsewhere, but never its endpoint.
    */
   find(key: string): CatalogueModel | undefined {
-    const exact = this.models.get(key);
+    const exact = this.models.get(key) ?? this.#borrowed.get(key);
     if (exact) return exact;
     this.#byName ??= Map.groupBy(this.models.values(), (model) => plainName(model.key));
     const namesakes = this.#byName.get(plainName(key)) ?? [];
@@ -38,7 +39,12 @@ export class Catalogue {
       namesakes.find((model) => MAKERS.includes(providerOf(model.key))) ??
       namesakes.find((model) => model.prices.input > 0) ??
       namesakes[0];
-    return best && { ...best, key, api: "", baseUrl: "" };
+    if (!best) return undefined;
+    // How long a cache lives is up to the provider that serves the model.
+    const sibling = modelsOf(this.models, providerOf(key)).find((model) => model.cacheLifetimeMs);
+    const borrowed = { ...best, key, api: "", baseUrl: "", cacheLifetimeMs: (sibling ?? best).cacheLifetimeMs };
+    this.#borrowed.set(key, borrowed);
+    return borrowed;
   }
 }
 
@@ -130,7 +136,7 @@ function overridden(model: CatalogueModel, fields: Fields): CatalogueModel {
   };
 }
 
-function modelsOf(models: Models, provider: string): CatalogueModel[] {
+function modelsOf(models: ReadonlyMap<string, CatalogueModel>, provider: string): CatalogueModel[] {
   return [...models.values()].filter((model) => model.key.startsWith(`${provider}/`));
 }
 

@@ -52,6 +52,15 @@ export function readSession(path: string, visit: EntryVisitor, from?: Cursor): S
 }
 
 /** What `loadEntries` needs to find an entry again. */
+/** The header alone, of a file that starts with it as Pi's do. */
+export function readHeader(path: string): SessionHeader | null {
+  return withFile(path, (fd) => {
+    const [first] = linesOf(fd, 0, fstatSync(fd).size);
+    const raw = first?.bytes && parseRecord(first.bytes);
+    return raw?.type === "session" ? toHeader(raw) : null;
+  });
+}
+
 export interface EntryAddress {
   id: string;
   parentId?: string | null;

@@ -1,0 +1,91 @@
+import { statSync } from "node:fs";
+import { Branch } from "@plimsoll/core/history/branch";
+import type { Message } from "@plimsoll/core/history/message";
+import { PlanJournal } from "@plimsoll/core/planner/journal";
+import { AS_STORED, type Layout } from "@plimsoll/core/planner/layout";
+import type { JournalRecord } from "@plimsoll/core/planner/records";
+import { requestMeasure } from "@plimsoll/core/planner/request";
+import { shapeOf } from "@plimsoll/core/planner/resume";
+import { readJournal } from "@plimsoll/engine/plans/journal-file";
+import type { OpenSession } from "../session/open-session.ts";
+import type { EntryRecord } from "../session/open-session-records.ts";
+import { journalPathsOf } from "./journal-files.ts";
+import type { PlannedCall, PlanSource } from "./planned-call.ts";
+import { RecordedHistory } from "./recorded-history.ts";
+
+/** The calls of one session that the extension planned, rendered again from their journals. */
+export class JournalledCalls implements PlanSource {
+  readonly #paths: string[];
+  readonly #history: RecordedHistory;
+  #sizes: number[] = [];
+  #journal = new PlanJournal();
+  /** The times of the journals' replies, and of those asked about. Only a call with a record needs its history read. */
+  #journalled = new Set<number>();
+  readonly #asked = new Set<number>();
+  /** The branch of the last call rendered. The next call shares most of it, and of its layout. */
+  #last: { source: readonly Message[]; read: number; branch: Branch; layout: Layout } | undefined;
+
+  constructor(session: OpenSession, agentDir: string) {
+    this.#paths = journalPathsOf(session, agentDir);
+    this.#history = new RecordedHistory(session);
+    this.follow();
+  }
+
+  /** Reads the journals again if they changed. Returns false if that alters an answer already given. */
+  follow(): boolean {
+    const sizes = this.#paths.map(sizeOf);
+    if (sizes.join() === this.#sizes.join()) return true;
+    const records = this.#paths.flatMap(legibleRecords);
+    const before = this.#journalled;
+    this.#sizes = sizes;
+    this.#journal = new PlanJournal(records);
+    this.#journalled = new Set(records.flatMap((record) => (record.type === "call" ? record.replyTime : [])));
+    return [...this.#asked].every((time) => before.has(time) === this.#journalled.has(time));
+  }
+
+  planOf(path: readonly EntryRecord[], position: number): PlannedCall | "lost" | undefined {
+    const time = path[position]?.startedAt ?? 0;
+    this.#asked.add(time);
+    if (!this.#journalled.has(time)) return undefined;
+    const { messages } = this.#history.after(path, position + 1).snapshot();
+    if (this.#last?.source !== messages) {
+      this.#last = { source: messages, read: 0, branch: new Branch(), layout: AS_STORED };
+    }
+    const last = this.#last;
+    const { branch } = last;
+    for (const message of messages.slice(last.read)) branch.append(message);
+    last.read = messages.length;
+
+    const length = branch.length - 1;
+    const record = this.#journal.callAt(branch, length);
+    if (record?.mode !== "managed") return undefined;
+    try {
+      const layout = this.#journal.layout(branch, record.layout, last.layout);
+      if (!layout) return "lost";
+      last.layout = layout;
+      const { budget, cause, estimatedTokens, calibrationSamples: samples, calibrationOrigin: origin } = record;
+      const exact = shapeOf(requestMeasure(branch, layout, record.model, length)) === record.shape;
+      return { branch, layout, length, budget, cause, estimatedTokens, calibration: { samples, origin }, exact };
+    } catch {
+      // A damaged record, or one that names messages that the file has lost.
+      return "lost";
+    }
+  }
+}
+
+function sizeOf(path: string): number {
+  try {
+    return statSync(path).size;
+  } catch {
+    return 0;
+  }
+}
+
+/** A session still opens if its journal cannot be read. Its calls are then reconstructed. */
+function legibleRecords(path: string): JournalRecord[] {
+  try {
+    return readJournal(path);
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,61 @@
+import type { Settings } from "@plimsoll/core/config/schema";
+import { promptTokens } from "@plimsoll/core/history/message";
+import type { Model } from "@plimsoll/core/models/model";
+import { calibratedCount, type RecordedCall, type ReplayedCall, replay } from "@plimsoll/core/replay/replay";
+import { NO_MODEL } from "@plimsoll/pi/session/messages";
+import type { Trial } from "../api/replay-views.ts";
+import { RecordedHistory } from "../managed/recorded-history.ts";
+import type { OpenSession } from "../session/open-session.ts";
+import type { EntryRecord } from "../session/open-session-records.ts";
+import type { SessionAnalysis } from "../session/session-analysis.ts";
+
+/** What Pi assumes of a model that states nothing. */
+const UNKNOWN_MODEL: Omit<Model, "key"> = {
+  contextWindow: 128_000,
+  acceptsImages: true,
+  prices: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
+};
+
+/** Plans a branch of an open session again, with its providers' token counts as the session itself shows them. */
+export function replayBranch(
+  analysis: SessionAnalysis,
+  branch: readonly EntryRecord[],
+  settings: Settings,
+  trial: Pick<Trial, "model" | "cacheNeverExpires">,
+): Generator<ReplayedCall> {
+  const { session, catalogue } = analysis;
+  const model = trial.model === undefined ? undefined : catalogue.find(trial.model);
+  if (trial.model !== undefined && !(model?.contextWindow && trial.model.includes("/"))) {
+    throw new RangeError(
+      `There is no model ${trial.model} in Pi's catalogue or your models.json. Give it as PROVIDER/ID.`,
+    );
+  }
+  const models = new Map<string, Model>();
+  for (const { model: key, spend, callNumber } of branch) {
+    if (!key || !callNumber) continue;
+    const known = models.get(key) ?? catalogue.find(key) ?? { ...UNKNOWN_MODEL, key };
+    // A provider that took a request had room for it, whatever today's catalogue says.
+    const taken = spend ? promptTokens(spend.usage) : 0;
+    models.set(key, { ...known, contextWindow: Math.max(known.contextWindow || UNKNOWN_MODEL.contextWindow, taken) });
+  }
+  return replay(recordedCalls(session, branch), {
+    workingDirectory: session.read.header?.cwd ?? "",
+    settings,
+    recordedModel: (key) => models.get(key) ?? { ...UNKNOWN_MODEL, key },
+    model,
+    countRequest: calibratedCount(analysis.meterAfter(branch)),
+    cacheExpires: !trial.cacheNeverExpires,
+  });
+}
+
+export function* recordedCalls(session: OpenSession, branch: readonly EntryRecord[]): Generator<RecordedCall> {
+  const history = new RecordedHistory(session);
+  // A call that failed early may name no model. It was meant for the one in use.
+  let model = branch.find((record) => record.model && record.model !== NO_MODEL)?.model ?? NO_MODEL;
+  for (const [position, record] of branch.entries()) {
+    const reply = record.callNumber ? session.body(record).message : null;
+    if (reply?.role !== "assistant") continue;
+    if (reply.model !== NO_MODEL) model = reply.model;
+    yield { history: history.after(branch, position).snapshot(), reply: { ...reply, model } };
+  }
+}
