@@ -137,7 +137,8 @@ function sectionItems(branch: Branch, holder: Message, sections: Section[], isIn
       message,
       section: kind,
       measures: { [isReply ? "assistant" : SECTIONS[kind].kind]: measure },
-      label: at === undefined ? lineOf(text).replace(/:$/, "") : labelAt(branch, at),
+      label:
+        at === undefined ? (kind === "frame" ? lineOf(text) : lineOf(text).replace(/:?…$/, "")) : labelAt(branch, at),
       status: shortened ? "shortened" : "kept",
       reason: shortened ? `${reason}; cut to fit` : reason,
     };

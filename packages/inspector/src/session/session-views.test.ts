@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Catalogue } from "@plimsoll/pi/catalogue/catalogue";
 import * as fc from "fast-check";
 import { afterAll, describe, expect, it } from "vitest";
