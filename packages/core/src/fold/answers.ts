@@ -2,9 +2,8 @@ import { type Branch, handleOf, isSent } from "../history/branch.ts";
 import { type NoteMessage, textOf, toolCallsOf } from "../history/message.ts";
 import { sourceOf } from "../history/quote.ts";
 import { bothEnds, type CountTokens, charactersIn, fenced } from "./excerpt.ts";
-import type { Section, SectionKind, Stretch } from "./fold.ts";
+import { type Section, type SectionKind, type Stretch, sizeOf } from "./fold.ts";
 import { summaryPoints } from "./summary-points.ts";
-import { sizeOf } from "./user-words.ts";
 
 /** An excerpt smaller than this says too little to be worth its heading. */
 const LEAST_TOKENS = 60;
@@ -76,7 +75,7 @@ export function notes(
             ),
           ]
       : [];
-  const room = tokens - summary.reduce((sum, section) => sum + sizeOf(section, count), 0);
+  const room = tokens - sizeOf(summary, count);
   const seen = new Set<string>();
   let requests = 0;
   const others = newestFirst(end, room, count, (at, left) => {
@@ -104,7 +103,7 @@ function newestFirst(
     const section = sectionAt(at, left);
     if (!section) continue;
     sections.push(section);
-    left -= sizeOf(section, count);
+    left -= sizeOf([section], count);
   }
   return sections;
 }

@@ -1,4 +1,5 @@
 import { type Rope, textOfRope } from "../history/quote.ts";
+import type { CountTokens } from "./excerpt.ts";
 
 export type FoldCause =
   /** The request would pass the soft limit. */
@@ -77,4 +78,8 @@ export function frame(text: string): Section {
 
 export function textOfSections(sections: readonly Section[]): string {
   return sections.map(({ rope }) => textOfRope(rope)).join("\n\n");
+}
+
+export function sizeOf(sections: readonly Section[], count: CountTokens): number {
+  return sections.length === 0 ? 0 : count(`${textOfSections(sections)}\n\n`);
 }

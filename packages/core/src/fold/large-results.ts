@@ -3,9 +3,8 @@ import { joinLines, quote, type Rope, type Source, sourceOf, splitLines, textOfR
 import { ARTIFACT_TOOL, isRecallTool } from "../recall/tools.ts";
 import type { ChosenText } from "../working-set/selection.ts";
 import { bothEnds, type CountTokens, charactersIn, fenced, firstLine } from "./excerpt.ts";
-import type { Section } from "./fold.ts";
+import { type Section, sizeOf } from "./fold.ts";
 import { describeCall, subjectOf } from "./ledger.ts";
-import { sizeOf } from "./user-words.ts";
 
 /** Absent while the model has no tool to search artifacts with. */
 export interface ArtifactRules {
@@ -51,8 +50,8 @@ export function largeResults(
       ...excerptOf(output, characters),
     ];
     const section: Section = { kind: "artifact", at, shortened: true, rope };
-    if (sizeOf(section, count) > left) continue;
-    left -= sizeOf(section, count);
+    if (sizeOf([section], count) > left) continue;
+    left -= sizeOf([section], count);
     sections.unshift(section);
   }
   return sections;

@@ -1,6 +1,7 @@
 import { type Branch, type Exchange, handleOf, isSent } from "../history/branch.ts";
-import { joinLines, quote, type Rope, sourceOf } from "../history/quote.ts";
+import { joinLines, quote, type Rope, sourceOf, textOfRope } from "../history/quote.ts";
 import type { KnownFile } from "../working-set/known-file.ts";
+import type { Workspace } from "../working-set/workspace.ts";
 import { bothEnds, type CountTokens, fenced, firstLine, takeWithin } from "./excerpt.ts";
 import type { Section, SectionKind } from "./fold.ts";
 
@@ -11,13 +12,19 @@ const ERROR_STEPS = 30;
 
 const EARLIER_STEPS = 8;
 
+const FILE_TOOL = /^(?:read|edit|write)$/;
+
+/** A path with a folder and an extension, at the start of a line or after Git's status letters. */
+const LISTED_PATH = /^(?:[ A-Z?]{2} )?([\w@.~-]{0,100}\/[\w@./-]{1,300}\.[A-Za-z]\w{0,9})(?=:|$)/gm;
+const LISTING_MESSAGES = 120;
+
 /** What a search prints when it finds nothing. That is an answer, not an error. */
 const NOTHING_FOUND = /^(?:\(no output\))?\s*Command exited with code 1$/;
 
 /** A tool call on one line: its name and its chief argument. */
 export function describeCall({ reply, block, call }: Pick<Exchange, "reply" | "block" | "call">): Rope {
   const chief = ["command", "path"].find((name) => typeof call.arguments[name] === "string");
-  const isPlain = chief === "command" || (chief === "path" && /^(?:read|edit|write)$/.test(call.name));
+  const isPlain = chief === "command" || (chief === "path" && FILE_TOOL.test(call.name));
   const argument = sourceOf(reply, isPlain ? `${block}.${chief}` : `${block}`);
   const characters = chief === "path" ? 2 * CHARACTERS.call : CHARACTERS.call;
   return [quote(sourceOf(reply, `${block}#name`)), " ", ...firstLine(quote(argument), characters)];
@@ -63,7 +70,7 @@ export function commands(branch: Branch, end: number, tokens: number, count: Cou
 function outcomeOf({ call, result }: Exchange): Rope {
   const output = sourceOf(result);
   if (result.isError) return NOTHING_FOUND.test(output.text) ? [" → exit 1, no output"] : [" → failed"];
-  if (/^(?:read|edit|write)$/.test(call.name)) return [];
+  if (FILE_TOOL.test(call.name)) return [];
   const text = output.text.trimEnd();
   const lines = text.split("\n").length;
   return lines > 1 ? [` → ${lines} lines`] : [" → ", ...firstLine(quote(output), CHARACTERS.outcome)];
@@ -83,6 +90,29 @@ export function otherFiles(
       (file): Rope => [...file.path.spelling, ` ${file.modifiedAt >= 0 ? "changed" : "read"} ${handleOf(file.usedAt)}`],
     );
   return listed("files", heading, takeWithin(lines, tokens, count));
+}
+
+/** Paths that this turn's listings and searches turned up and that the model has not opened, the latest first. */
+export function unopenedPaths(workspace: Workspace, end: number, tokens: number, count: CountTokens): Section[] {
+  const { branch } = workspace;
+  const opened = [...workspace.files.values()].filter((file) => file.usedAt >= 0);
+  const seen = new Set(opened.map((file) => textOfRope(file.path.spelling)));
+  function* newestFirst(): Generator<Rope> {
+    for (let at = end - 1; at > branch.requestAt && at >= end - LISTING_MESSAGES; at--) {
+      const exchange = branch.exchangeAt(at);
+      if (!exchange || exchange.result.isError || FILE_TOOL.test(exchange.call.name)) continue;
+      const output = sourceOf(exchange.result);
+      for (const { 1: path = "", index, 0: match } of output.text.matchAll(LISTED_PATH)) {
+        if (!seen.has(path)) yield [quote(output, index + match.length - path.length, index + match.length)];
+        seen.add(path);
+      }
+    }
+  }
+  return listed(
+    "files",
+    "Paths that your commands listed and that you have not opened:",
+    takeWithin(newestFirst(), tokens, count),
+  );
 }
 
 /** Recent failures that no later success of the same command, or on the same file, has closed. */

@@ -1,7 +1,7 @@
 import { type Branch, handleOf } from "../history/branch.ts";
-import { quote, type Source, sourceOf, textOfRope } from "../history/quote.ts";
+import { quote, type Source, sourceOf } from "../history/quote.ts";
 import { type CountTokens, fenced, opening } from "./excerpt.ts";
-import type { Section, Stretch } from "./fold.ts";
+import { type Section, type Stretch, sizeOf } from "./fold.ts";
 
 /** A message longer than this is taken for a paste, and is the first to shrink. */
 export const PASTE_CHARACTERS = 2000;
@@ -27,7 +27,7 @@ export function userWords(branch: Branch, { end, except }: Stretch, tokens: numb
     const images = message.content.filter((block) => block.type === "image").length;
     const heading = `${handleOf(at)} User${images > 0 ? ` (${images} attached image(s) not shown)` : ""}:\n`;
     const section: Section = { kind: "userWords", at, rope: [heading, ...fenced([quote(source)])] };
-    all.push({ at, source, section, tokens: sizeOf(section, count) });
+    all.push({ at, source, section, tokens: sizeOf([section], count) });
   }
 
   let excess = all.reduce((sum, words) => sum + words.tokens, 0) - tokens;
@@ -36,7 +36,7 @@ export function userWords(branch: Branch, { end, except }: Stretch, tokens: numb
       if (excess <= 0) return;
       const rope = [`${handleOf(words.at)} User (shortened):\n`, ...fenced(opening(words.source, characters))];
       const section: Section = { kind: "userWords", at: words.at, shortened: true, rope };
-      const size = sizeOf(section, count);
+      const size = sizeOf([section], count);
       if (size >= words.tokens) continue;
       excess -= words.tokens - size;
       Object.assign(words, { section, tokens: size });
@@ -56,8 +56,4 @@ export function userWords(branch: Branch, { end, except }: Stretch, tokens: numb
   if (!last) return sections;
   const notice = `[${dropped} message(s) from the user, up to ${handleOf(last.at)}, did not fit.]`;
   return [{ kind: "frame", rope: [notice] }, ...sections];
-}
-
-export function sizeOf(section: Section, count: CountTokens): number {
-  return count(`${textOfRope(section.rope)}\n\n`);
 }

@@ -1,34 +1,36 @@
-import { type Quote, type Rope, sliceRope, splitLines, textOfRope } from "../history/quote.ts";
+import { type Quote, sliceRope, splitLines, textOfRope } from "../history/quote.ts";
 import type { FilePath, Passage } from "./file-event.ts";
+import {
+  agrees,
+  type Fragment,
+  isDistinctive,
+  type Line,
+  lineOf,
+  offsetByText,
+  overlapOf,
+  placesOf,
+  withoutCopies,
+} from "./fragment.ts";
 
-/** Times are positions in the branch; -1 is never. */
-export interface Line {
-  text: string;
-  rope: Rope;
-  /** When it was last shown or written. */
-  seenAt: number;
-  editedAt: number;
+/** Searches can leave a file in many scraps, and each new passage is compared with them all. The oldest go. */
+const MOST_FRAGMENTS = 64;
+
+interface Match {
+  fragment: Fragment;
+  index: number;
 }
 
-/** Consecutive known lines. */
-export interface Fragment {
-  /** The first line's number, if it was ever known. */
-  start: number | undefined;
-  /** When `start` was last certain. */
-  numberedAt: number;
-  lines: Line[];
-}
-
-/** A line this long is unlikely to stand twice in a file, so it can place a passage that has no line numbers. */
-const DISTINCTIVE_LENGTH = 12;
-
-/** The latest known text of one file, merged from reads, searches, writes and edits. No line is held twice. */
+/**
+ * The latest known text of one file, merged from reads, searches, writes and edits. Times are positions in the branch;
+ * -1 is never.
+ */
 export class KnownFile {
   path: FilePath;
+  /** The one seen last comes last. */
   fragments: Fragment[] = [];
-  /** Lines last seen before this position may have changed since. */
+  /** Lines last seen before this may have changed since. */
   changedAt = -1;
-  /** Line numbers from before this position may be off. */
+  /** Line numbers from before this may be off. */
   shiftedAt = -1;
   /** When the model last chose this file, and when a search of many files last showed some of it. */
   usedAt = -1;
@@ -51,75 +53,99 @@ export class KnownFile {
     return fragment.start !== undefined && fragment.numberedAt >= this.shiftedAt;
   }
 
-  see(passage: Passage, whole: boolean, at: number): void {
-    const lines = passage.lines.map((line) => lineOf([line], at, -1));
-    const fragment = { start: passage.start, numberedAt: at, lines };
-    if (this.modifiedAt >= 0) this.#recallEdits(lines);
-    if (whole) this.fragments = [fragment];
-    else this.#merge(fragment, at);
-    this.whole = whole || (this.whole && this.fragments.length === 1);
+  see({ start, lines: quotes }: Passage, whole: boolean, at: number): void {
+    const lines = quotes.map((line) => lineOf([line], at));
+    const fragment = { start, numberedAt: at, lines };
+    if (whole) {
+      this.#recallEdits(lines);
+      [this.fragments, this.whole] = [[fragment], true];
+    } else this.#merge(fragment, at);
   }
 
   edit(oldText: Quote, newText: Quote, at: number): void {
     const oldLines = splitLines(oldText).map((line) => textOfRope([line]));
-    // The edit succeeded, so its old text was in the file even if we had not seen all of it.
-    const { fragment, index } = this.#find(oldLines) ?? this.#learnOldText(oldText, oldLines, at);
-    const [first, last] = [fragment.lines[index] as Line, fragment.lines[index + oldLines.length - 1] as Line];
-    const from =
-      oldLines.length > 1 ? first.text.length - (oldLines[0] ?? "").length : first.text.indexOf(oldLines[0] ?? "");
-    const to = (oldLines.length > 1 ? 0 : from) + (oldLines.at(-1) ?? "").length;
+    // One call's replacements all refer to the text before it, so what the call has already written is tried last.
+    const { fragment, index } =
+      this.#find(oldLines, (line) => line.editedAt < at) ?? this.#find(oldLines) ?? this.#learn(oldText, oldLines, at);
+    const replaced = fragment.lines.slice(index, index + oldLines.length);
+    const [first, last] = [replaced[0] as Line, replaced.at(-1) as Line];
+    const [opening = "", closing = ""] = [oldLines[0], oldLines.at(-1)];
+    const from = oldLines.length > 1 ? first.text.length - opening.length : first.text.indexOf(opening);
+    const to = (oldLines.length > 1 ? 0 : from) + closing.length;
     const replacement = splitLines(newText).map((line, number, all) => {
-      const before = number === 0 ? sliceRope(first.rope, 0, from) : [];
-      const after = number === all.length - 1 ? sliceRope(last.rope, to) : [];
-      return lineOf([...before, line, ...after], at, at);
+      const [isFirst, isLast] = [number === 0, number === all.length - 1];
+      const rope = [
+        ...(isFirst ? sliceRope(first.rope, 0, from) : []),
+        line,
+        ...(isLast ? sliceRope(last.rope, to) : []),
+      ];
+      // What the edit did not quote of its first and last lines is no fresher than it was.
+      const isDoubtful =
+        (isFirst && from > 0 && first.seenAt < this.changedAt) ||
+        (isLast && to < last.text.length && last.seenAt < this.changedAt);
+      return lineOf(
+        rope,
+        isDoubtful ? Math.min(first.seenAt, last.seenAt) : at,
+        at,
+        (isFirst && first.partial) || (isLast && last.partial),
+      );
     });
     fragment.lines = fragment.lines.slice(0, index).concat(replacement, fragment.lines.slice(index + oldLines.length));
     this.#shiftAfter(fragment, replacement.length - oldLines.length, at);
+    this.fragments = this.fragments.flatMap((other) =>
+      other === fragment || (this.isExact(other) && this.isExact(fragment)) ? other : withoutCopies(other, replaced),
+    );
   }
 
   /** Reading a file again must not erase where it was being edited. */
   #recallEdits(lines: Line[]): void {
+    if (this.modifiedAt < 0) return;
     const edited = new Map<string, number>();
-    for (const fragment of this.fragments) {
-      for (const line of fragment.lines)
-        if (line.editedAt >= 0 && isDistinctive(line)) edited.set(line.text, line.editedAt);
+    for (const line of this.fragments.flatMap((fragment) => fragment.lines)) {
+      if (line.editedAt >= 0 && isDistinctive(line)) edited.set(line.text, line.editedAt);
     }
-    for (const line of lines) line.editedAt = Math.max(line.editedAt, edited.get(line.text) ?? -1);
+    for (const line of lines) line.editedAt = edited.get(line.text) ?? -1;
   }
 
   /** Old text may start and end inside a line. */
-  #find(wanted: string[]): { fragment: Fragment; index: number } | undefined {
+  #find(wanted: string[], allows: (line: Line) => boolean = () => true): Match | undefined {
     const end = wanted.length - 1;
-    const fits = (text: string, part: string, at: number): boolean =>
-      end === 0
-        ? text.includes(part)
-        : at === 0
-          ? text.endsWith(part)
-          : at === end
-            ? text.startsWith(part)
-            : text === part;
-    for (const fragment of this.fragments) {
-      for (let index = 0; index + end < fragment.lines.length; index++) {
-        if (wanted.every((part, at) => fits((fragment.lines[index + at] as Line).text, part, at)))
-          return { fragment, index };
+    const fits = ({ text }: Line, part: string, at: number): boolean => {
+      if (end === 0) return text.includes(part);
+      if (at === 0) return text.endsWith(part);
+      return at === end ? text.startsWith(part) : text === part;
+    };
+    for (const fragment of this.fragments.toReversed()) {
+      const { lines } = fragment;
+      for (let index = 0; index + end < lines.length; index++) {
+        const isHere = wanted.every(
+          (part, at) => fits(lines[index + at] as Line, part, at) && allows(lines[index + at] as Line),
+        );
+        if (isHere) return { fragment, index };
       }
     }
     return undefined;
   }
 
-  #learnOldText(oldText: Quote, oldLines: string[], at: number): { fragment: Fragment; index: number } {
+  /** The edit succeeded, so its old text was in the file even if we had not seen all of it. */
+  #learn(oldText: Quote, oldLines: string[], at: number): Match {
     if (this.whole) this.mayHaveChanged(at);
-    this.see({ lines: splitLines(oldText) }, false, at);
-    const found = this.#find(oldLines);
-    if (!found) throw new Error("A merged passage lost lines.");
-    return found;
+    const lines = splitLines(oldText).map((line, index) =>
+      lineOf([line], at, -1, index === 0 || index === oldLines.length - 1),
+    );
+    const fragment = { start: undefined, numberedAt: -1, lines };
+    this.#merge({ ...fragment, lines: lines.slice() }, at);
+    const match = this.#find(oldLines);
+    if (!match) this.fragments.push(fragment);
+    return match ?? { fragment, index: 0 };
   }
 
   #shiftAfter(edited: Fragment, lines: number, at: number): void {
     if (lines === 0) return;
     if (!this.isExact(edited)) this.shiftedAt = at;
     for (const other of this.fragments) {
-      if (other.start !== undefined && other.start > (edited.start ?? other.start)) other.start += lines;
+      if (other.start !== undefined && other.start > (edited.start ?? other.start))
+        other.start = Math.max(1, other.start + lines);
     }
   }
 
@@ -128,71 +154,52 @@ export class KnownFile {
     const places = placesOf(added.lines);
     const size = added.lines.length;
     const kept: Fragment[] = [];
-    let before: Line[] = [];
-    let after: Line[] = [];
+    let [before, after]: [Line[], Line[]] = [[], []];
     for (const old of this.fragments) {
-      const byNumber = added.start === undefined || old.start === undefined ? undefined : old.start - added.start;
-      const bothExact = this.isExact(old) && this.isExact(added);
-      const touches = bothExact && byNumber !== undefined && byNumber <= size && byNumber + old.lines.length >= 0;
-      const apart = bothExact && !touches;
-      const offset = touches ? byNumber : apart ? undefined : offsetByText(old, added, places);
+      const offset =
+        this.isExact(old) && this.isExact(added) ? offsetByNumber(old, added) : offsetByText(old, added, places);
       if (offset === undefined) {
         kept.push(old);
         continue;
       }
       const [head, tail] = [old.lines.slice(0, Math.max(0, -offset)), old.lines.slice(Math.max(0, size - offset))];
       if (agrees(old, added, offset)) {
-        if (!this.isExact(added) && old.start !== undefined && (added.start === undefined || this.isExact(old))) {
-          Object.assign(added, { start: old.start - offset, numberedAt: old.numberedAt });
+        const isSure = overlapOf(old, added, offset) === size || overlapOf(old, added, offset) < old.lines.length;
+        if (
+          isSure &&
+          old.start !== undefined &&
+          (added.start === undefined || (this.isExact(old) && !this.isExact(added)))
+        ) {
+          [added.start, added.numberedAt] = [old.start - offset, old.numberedAt];
         }
+        added.lines = added.lines.map((line, index) => withHistory(line, old.lines[index - offset]));
         if (head.length > before.length) before = head;
         if (tail.length > after.length) after = tail;
-        continue;
+      } else {
+        this.mayHaveChanged(at);
+        const rest = old.start === undefined ? undefined : old.start + old.lines.length - tail.length;
+        kept.push({ ...old, lines: head }, { ...old, start: rest, lines: tail });
       }
-      this.mayHaveChanged(at);
-      const rest = old.start === undefined ? undefined : old.start + old.lines.length - tail.length;
-      kept.push({ ...old, lines: head }, { ...old, start: rest, lines: tail });
     }
     const start = added.start === undefined ? undefined : Math.max(1, added.start - before.length);
     kept.push({ ...added, start, lines: before.concat(added.lines, after) });
-    this.fragments = kept.filter((fragment) => fragment.lines.length > 0);
+    this.fragments = kept.filter((fragment) => fragment.lines.length > 0).slice(-MOST_FRAGMENTS);
+    this.whole &&= this.fragments.length === 1;
   }
 }
 
-function lineOf(rope: Rope, seenAt: number, editedAt: number): Line {
-  return { text: textOfRope(rope), rope, seenAt, editedAt };
+/** Fragments that overlap are joined, and so are neighbours, unless a line between them is known only in part. */
+function offsetByNumber(old: Fragment, added: Fragment): number | undefined {
+  const offset = (old.start ?? 0) - (added.start ?? 0);
+  const overlap = overlapOf(old, added, offset);
+  const [first, second] = offset < 0 ? [old, added] : [added, old];
+  const isSeamless = !first.lines.at(-1)?.partial && !second.lines[0]?.partial;
+  return overlap > 0 || (overlap === 0 && isSeamless) ? offset : undefined;
 }
 
-function isDistinctive(line: Line): boolean {
-  return line.text.trim().length >= DISTINCTIVE_LENGTH;
-}
-
-/** The index of each distinctive line that stands once. */
-function placesOf(lines: Line[]): Map<string, number | undefined> {
-  const places = new Map<string, number | undefined>();
-  for (const [index, line] of lines.entries()) {
-    if (isDistinctive(line)) places.set(line.text, places.has(line.text) ? undefined : index);
-  }
-  return places;
-}
-
-/**
- * Where `old` starts, counted from the start of `added`, if their text overlaps. One shared line is enough only if
- * the whole overlap agrees; otherwise most of it must, as code often repeats a line or two.
- */
-function offsetByText(old: Fragment, added: Fragment, places: Map<string, number | undefined>): number | undefined {
-  const votes = new Map<number, number>();
-  for (const [index, line] of old.lines.entries()) {
-    const place = places.get(line.text);
-    if (place !== undefined) votes.set(place - index, (votes.get(place - index) ?? 0) + 1);
-  }
-  const [best] = [...votes].sort((a, b) => b[1] - a[1]);
-  if (!best) return undefined;
-  const [offset, shared] = best;
-  const overlap = Math.min(added.lines.length, offset + old.lines.length) - Math.max(0, offset);
-  return agrees(old, added, offset) || (shared >= 3 && shared * 3 >= overlap) ? offset : undefined;
-}
-
-function agrees(old: Fragment, added: Fragment, offset: number): boolean {
-  return added.lines.every((line, index) => (old.lines[index - offset] ?? line).text === line.text);
+function withHistory(line: Line, known: Line | undefined): Line {
+  if (!known) return line;
+  return line.partial && (!known.partial || known.text.length > line.text.length)
+    ? known
+    : { ...line, editedAt: known.editedAt };
 }

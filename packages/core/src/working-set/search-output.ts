@@ -10,6 +10,9 @@ export interface SearchForm {
   withContext: boolean;
 }
 
+/** A search with more results than this was a survey, not a look at some code. */
+const MOST_PASSAGES = 200;
+
 const PATH_OF_MATCH = /^((?:[A-Za-z]:)?[^\s:]+):/;
 
 /** The passages in the output of grep or ripgrep. Undefined if it does not have the form that its flags promise. */
@@ -33,6 +36,7 @@ export function passagesOfSearch(lines: readonly Quote[], form: SearchForm): Fil
     const start = digits ? Number(digits) : undefined;
     const follows = start ? start === (open?.passage.start ?? 0) + (open?.passage.lines.length ?? 0) : form.withContext;
     if (open?.key !== path.key || !follows) {
+      if (events.length === MOST_PASSAGES) break;
       open = { key: path.key, passage: { start, lines: [] } };
       events.push({ kind: form.file ? "read" : "searched", path, passage: open.passage, whole: false });
     }

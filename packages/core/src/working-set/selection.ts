@@ -1,7 +1,8 @@
 import { type Quote, textOfRope } from "../history/quote.ts";
-import type { Fragment, KnownFile, Line } from "./known-file.ts";
+import type { Fragment, Line } from "./fragment.ts";
+import type { KnownFile } from "./known-file.ts";
 import type { Workspace } from "./workspace.ts";
-import { NEVER, noticedAt, type Remark, talkFrom, worthOf } from "./worth.ts";
+import { isGuide, NEVER, noticedAt, type Remark, talkFrom, worthOf } from "./worth.ts";
 
 /** Lines `[from, to)` of a fragment. */
 export interface Excerpt {
@@ -24,6 +25,7 @@ interface Block extends Excerpt {
 
 interface Choice {
   talk: Remark[];
+  guides?: Set<KnownFile>;
   /** Whether the request already has a line. */
   isShown(line: Line): boolean;
   leastWorth: number;
@@ -40,6 +42,9 @@ const LEAST_WORTH = { kept: 0.02, revived: 0.05 };
 /** A mention is weaker evidence than a read: it counts as one this many calls earlier, and fades twice as fast. */
 const MENTION_HANDICAP = 8;
 
+/** A guide counts as used this recently, which is enough to keep it through a turn of any length. */
+const GUIDE_AGE = 4;
+
 /** A block ends at the first blank line after the fewer lines, so that an excerpt tends to hold whole declarations. */
 const BLOCK_LINES = { fewer: 16, most: 40 };
 
@@ -55,9 +60,15 @@ export function workingSetOf(workspace: Workspace, shownFrom: number, tokens: nu
     ...[...workspace.files.values()].map((file) => ({ file, excerpts: [] })),
     ...[...workspace.printouts.values()].map(({ command, text }) => ({ file: text, command, excerpts: [] })),
   ];
-  const talk = talkFrom(workspace, Math.max(0, workspace.branch.length - TALK_MESSAGES));
+  const talk = talkFrom(workspace, workspace.branch.length - TALK_MESSAGES);
+  const [request] = talkFrom(workspace, workspace.branch.requestAt, workspace.branch.requestAt + 1);
+  const guides = new Set([...workspace.files.values()].filter((file) => isGuide(file, workspace, request)));
   const isShown = (line: Line): boolean => line.seenAt >= shownFrom;
-  return fill(blocksWorthKeeping(workspace, texts, { talk, isShown, leastWorth: LEAST_WORTH.kept }), tokens, count);
+  return fill(
+    blocksWorthKeeping(workspace, texts, { talk, guides, isShown, leastWorth: LEAST_WORTH.kept }),
+    tokens,
+    count,
+  );
 }
 
 /**
@@ -81,13 +92,14 @@ export function revivedText(
 function blocksWorthKeeping(
   { branch }: Workspace,
   texts: ChosenText[],
-  { talk, isShown, leastWorth }: Choice,
+  { talk, guides, isShown, leastWorth }: Choice,
 ): Block[] {
   const now = branch.stepAt(branch.length);
   const age = (position: number): number => (position < 0 ? NEVER : now - branch.stepAt(position));
   return texts.flatMap((text) => {
     const { file, command } = text;
-    const sinceUsed = Math.min(age(file.usedAt), command ? NEVER : 2 * age(noticedAt(file, talk)) + MENTION_HANDICAP);
+    const sinceNoticed = command ? NEVER : 2 * age(noticedAt(file, talk)) + MENTION_HANDICAP;
+    const sinceUsed = Math.min(age(file.usedAt), sinceNoticed, guides?.has(file) ? GUIDE_AGE : NEVER);
     if (worthOf(sinceUsed, age(file.modifiedAt), 0) < leastWorth) return [];
     return file.fragments.flatMap(blocksOf).flatMap((block) => {
       const lines = block.fragment.lines.slice(block.from, block.to);

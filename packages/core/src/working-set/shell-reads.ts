@@ -35,9 +35,12 @@ export function readsOf(pipeline: Pipeline, lines: Quote[], place: Place): FileE
   if (!window || lines.length > window.count) return undefined;
   const { path, start, count, numbered } = window;
   const shown = numbered ? withoutNumbers(lines) : lines;
-  return (
-    shown && [{ kind: "read", path, passage: { start, lines: shown }, whole: start === 1 && lines.length < count }]
-  );
+  const last = shown?.at(-1);
+  if (!shown || !last) return undefined;
+  const whole = start === 1 && lines.length < count;
+  // The read tool shows a file's final line feed as one more, empty line. So does this, where it has seen the end.
+  const ending = whole && last.source.text.endsWith("\n") ? [quote(last.source, last.source.text.length)] : [];
+  return [{ kind: "read", path, passage: { start, lines: [...shown, ...ending] }, whole }];
 }
 
 function windowOf(pipeline: Pipeline, place: Place): Window | undefined {

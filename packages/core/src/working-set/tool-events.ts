@@ -34,7 +34,7 @@ export function eventsOf(exchange: Exchange, project: FilePath): FileEvent[] {
       newText: quote(argument(`#new${index}`)),
     }),
   );
-  return edits.length > 0
+  return edits.length > 0 && replacementsOf(call.arguments).every(({ oldText }) => oldText !== "")
     ? edits
     : [
         { kind: "named", path },

@@ -27,9 +27,9 @@ export interface Remark {
 const TALK_CHARACTERS = 2000;
 
 /** What was said from a position on, newest first. */
-export function talkFrom({ branch }: Workspace, from: number): Remark[] {
+export function talkFrom({ branch }: Workspace, from: number, to: number = branch.length): Remark[] {
   const talk: Remark[] = [];
-  for (let at = branch.length - 1; at >= from; at--) {
+  for (let at = to - 1; at >= Math.max(0, from); at--) {
     const message = branch.at(at);
     if (message.role !== "user" && message.role !== "assistant") continue;
     const whole = textOf(message);
@@ -49,4 +49,12 @@ export function noticedAt(file: KnownFile, talk: readonly Remark[]): number {
   const stem = name.replace(/\.\w+$/, "").toLowerCase();
   const remark = talk.find(({ text, words }) => text.includes(name) || words.has(stem));
   return Math.max(file.matchedAt, remark?.at ?? -1);
+}
+
+const INSTRUCTIONS = /^(?:SKILL|AGENTS|CLAUDE)\.md$/;
+
+/** Whether a file steers the turn however long ago it was read: a skill, or a plan that the user's request names. */
+export function isGuide(file: KnownFile, { branch }: Workspace, request: Remark | undefined): boolean {
+  const name = baseName(file.path);
+  return INSTRUCTIONS.test(name) ? file.usedAt > branch.requestAt : file.usedAt >= 0 && !!request?.text.includes(name);
 }
