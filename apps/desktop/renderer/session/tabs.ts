@@ -24,10 +24,14 @@ interface SessionTab {
 
 /** Markdown and the highlighter's grammars are loaded only when they are needed. */
 const TranscriptTab = lazy(async () => ({ default: (await import("../transcript/transcript-tab.tsx")).TranscriptTab }));
+const CompactionsTab = lazy(async () => ({
+  default: (await import("../compactions/compactions-tab.tsx")).CompactionsTab,
+}));
 
 /** The tabs under the timeline. The first is the default. */
 export const SESSION_TABS: SessionTab[] = [
   { id: "context", label: "Context", Panel: ContextTab },
   { id: "transcript", label: "Transcript", Panel: TranscriptTab },
+  { id: "compactions", label: "Compactions", Panel: CompactionsTab },
   { id: "cost", label: "Cost", Panel: CostTab },
 ];

@@ -138,9 +138,13 @@ export function clearOfMarks(marks: readonly PlacedMark[], left: number, y: numb
     .reduce((x, mark) => (mark.x + MARK_WIDTH > x && mark.x - MARK_WIDTH < x + width ? mark.x + MARK_WIDTH : x), left);
 }
 
+export function markAt(marks: readonly PlacedMark[], x: number, y: number): PlacedMark | undefined {
+  return marks.find((mark) => Math.abs(mark.x - x) <= MARK_WIDTH / 2 && Math.abs(mark.y - y) <= LANE_OFFSET);
+}
+
 /** The visible call at a point. A mark wins, since its call may be far thinner than a pixel. */
 export function indexAt(plot: Plot, marks: readonly PlacedMark[], x: number, y: number): number {
-  const hit = marks.find((mark) => Math.abs(mark.x - x) <= MARK_WIDTH / 2 && Math.abs(mark.y - y) <= LANE_OFFSET);
+  const hit = markAt(marks, x, y);
   if (hit) return hit.index;
   const { start, end } = plot.view;
   return Math.max(Math.floor(start), Math.min(Math.floor(positionAt(plot, x)), Math.ceil(end) - 1));

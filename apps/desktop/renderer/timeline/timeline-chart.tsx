@@ -2,11 +2,13 @@ import type { SessionView } from "@plimsoll/inspector/api/session-views";
 import { type PointerEvent, type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { useSize } from "../components/use-size.ts";
 import { countOf } from "../format/numbers.ts";
+import { choose } from "../routing/router.ts";
 import { CallCard } from "./call-card.tsx";
 import {
   callWidth,
   ceilingOf,
   indexAt,
+  markAt,
   type Plot,
   placeMarks,
   plotOf,
@@ -67,6 +69,8 @@ export function TimelineChart({ session, index, view, onMove, onPick, onKeyDown 
     const dragging = event.currentTarget.hasPointerCapture(event.pointerId);
     setPointer(dragging ? null : { x, y });
     if (dragging) onPick(indexAt(plot, marks, x, y));
+    const pressed = dragging && event.type === "pointerdown";
+    if (pressed && markAt(marks, x, y)?.mark === "compaction") choose({ tab: "compactions" });
   }
 
   const call = calls[index];

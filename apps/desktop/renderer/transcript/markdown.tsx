@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from "react";
-import ReactMarkdown, { type Components, type ExtraProps } from "react-markdown";
+import ReactMarkdown, { type Components, type ExtraProps, type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { CodeBlock } from "./code.tsx";
 
@@ -64,12 +64,18 @@ const COMPONENTS: Components = {
 
 const PLUGINS = [remarkGfm];
 
+interface MarkdownProps {
+  text: string;
+  /** Run over the parsed text, to mark parts of it. */
+  plugins?: Options["rehypePlugins"];
+}
+
 /** Untrusted Markdown. HTML in it is shown as the text that it is. */
-export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
+export const Markdown = memo(function Markdown({ text, plugins }: MarkdownProps): ReactNode {
   if (isTooCostly(text)) return <div className="plain-text">{text}</div>;
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={webAddress}>
+      <ReactMarkdown remarkPlugins={PLUGINS} rehypePlugins={plugins} components={COMPONENTS} urlTransform={webAddress}>
         {text}
       </ReactMarkdown>
     </div>

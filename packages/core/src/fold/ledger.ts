@@ -19,7 +19,7 @@ const LISTED_PATH = /^(?:[ A-Z?]{2} )?([\w@.~-]{0,100}\/[\w@./-]{1,300}\.[A-Za-z
 const LISTING_MESSAGES = 120;
 
 /** What a search prints when it finds nothing. That is an answer, not an error. */
-const NOTHING_FOUND = /^(?:\(no output\))?\s*Command exited with code 1$/;
+export const NOTHING_FOUND = /^(?:\(no output\))?\s*Command exited with code 1$/;
 
 /** A tool call on one line: its name and its chief argument. */
 export function describeCall({ reply, block, call }: Pick<Exchange, "reply" | "block" | "call">): Rope {

@@ -37,6 +37,8 @@ export const inputs: { [Name in QueryName]: z.ZodType<QueryInput<Name>> } = {
   jobProgress: z.object({ id: jobId }),
   cancelJob: z.object({ id: jobId }),
   cost: branch,
+  compactions: branch,
+  compaction: branch.extend({ entryId: z.string() }),
   transcript: branch,
   transcriptBodies: branch.extend({ entryIds: z.array(z.string()).max(200) }),
 };

@@ -1,5 +1,6 @@
 import type { Change } from "@plimsoll/core/config/change";
 import type { SettingsView } from "../settings/settings-view.ts";
+import type { CompactionRow, CompactionView } from "./compaction-views.ts";
 import type { OverviewView, SearchHit, SessionRow, StatusView } from "./library-views.ts";
 import type { JobProgress, ReplayView, Trial } from "./replay-views.ts";
 import type { ContextView, CostView, ItemPart, SessionView } from "./session-views.ts";
@@ -44,6 +45,8 @@ export interface Queries {
   jobProgress: { input: { id: string }; output: JobProgress | null };
   cancelJob: { input: { id: string }; output: { cancelled: boolean } };
   cost: { input: BranchInput; output: CostView };
+  compactions: { input: BranchInput; output: CompactionRow[] };
+  compaction: { input: BranchInput & { entryId: string }; output: CompactionView };
   transcript: { input: BranchInput; output: TranscriptView };
   /** The bodies of up to 200 rows of that branch, in the order asked. An id that names no row is left out. */
   transcriptBodies: { input: BranchInput & { entryIds: string[] }; output: RowBody[] };

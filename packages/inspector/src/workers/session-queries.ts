@@ -1,6 +1,8 @@
 import { type Catalogue, loadCatalogue } from "@plimsoll/pi/catalogue/catalogue";
 import type { QueryInput, QueryName, QueryOutput } from "../api/queries.ts";
 import type { Trial } from "../api/replay-views.ts";
+import { compactionRows } from "../compactions/compaction-site.ts";
+import { compactionView } from "../compactions/compaction-view.ts";
 import { contextView } from "../session/context-view.ts";
 import { costView } from "../session/cost-view.ts";
 import { itemView } from "../session/item-view.ts";
@@ -60,6 +62,8 @@ const sessionQueries: SessionQueries = {
   replayModels: ({ analysis }) =>
     [...analysis.catalogue.models.values()].map(({ key, contextWindow }) => ({ key, contextWindow })),
   cost: ({ analysis }, { leafId }) => costView(analysis, leafId),
+  compactions: ({ session }, { leafId }) => compactionRows(session.tree.branchThrough(leafId)),
+  compaction: ({ analysis }, { entryId, leafId }) => compactionView(analysis, entryId, leafId),
   transcript: ({ session }, { leafId }) => transcriptOf(session, leafId),
   transcriptBodies: ({ session }, { entryIds, leafId }) => transcriptBodiesOf(session, entryIds, leafId),
 };

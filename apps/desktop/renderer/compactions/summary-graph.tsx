@@ -1,0 +1,86 @@
+import type { SummaryKind, SummaryNode } from "@plimsoll/core/compaction/graph";
+import { type ReactNode, useMemo, useState } from "react";
+import { Badge } from "../components/badge.tsx";
+import type { Branch } from "../cost/call-link.tsx";
+import { countOf } from "../format/numbers.ts";
+import { Markdown } from "../transcript/markdown.tsx";
+import { EntryLink } from "./entry-link.tsx";
+
+const KINDS: Record<SummaryKind, { name: string; meaning: string }> = {
+  segment: { name: "Segment", meaning: "Made from the messages themselves." },
+  aggregate: { name: "Aggregate", meaning: "Joins the summaries under it." },
+  update: { name: "Update", meaning: "The summary under it, brought up to date." },
+  imported: { name: "Whole summary", meaning: "Its writer did not record how it was made." },
+};
+
+interface GraphProps {
+  nodes: SummaryNode[];
+  /** The compaction on screen. */
+  entryId: string;
+  branch: Branch;
+}
+
+export function SummaryGraph({ nodes, entryId, branch }: GraphProps): ReactNode {
+  const byId = useMemo(() => new Map(nodes.map((node) => [node.id, node])), [nodes]);
+  return (
+    <ul className="plain-list summary-graph" aria-label="Summary graph">
+      {nodes[0] && <Node node={nodes[0]} byId={byId} entryId={entryId} branch={branch} />}
+    </ul>
+  );
+}
+
+type NodeProps = Omit<GraphProps, "nodes"> & { node: SummaryNode; byId: Map<string, SummaryNode> };
+
+/** What an earlier compaction made starts closed, so a long chain of them draws one link at a time. */
+function Node({ node, ...shared }: NodeProps): ReactNode {
+  const { byId, entryId, branch } = shared;
+  const { kind, level, sources, children, model } = node;
+  const isEarlier = node.entryId !== entryId;
+  const [showsText, setShowsText] = useState(false);
+  const [showsChildren, setShowsChildren] = useState(!isEarlier);
+  return (
+    <li>
+      <div className="summary-node">
+        <h3>
+          {KINDS[kind].name} <span className="faint">level {level}</span>
+          {isEarlier && <Badge>Earlier compaction</Badge>}
+        </h3>
+        <p className="muted">
+          {KINDS[kind].meaning} {model && `By ${model}. `}
+          {sources && (
+            <>
+              Stands for {countOf(sources.count, "message")}, from{" "}
+              <EntryLink branch={branch} entryId={sources.firstId}>
+                the first
+              </EntryLink>{" "}
+              to{" "}
+              <EntryLink branch={branch} entryId={sources.lastId}>
+                the last
+              </EntryLink>
+              .
+            </>
+          )}
+        </p>
+        <p className="summary-node-actions">
+          <button type="button" className="link" aria-expanded={showsText} onClick={() => setShowsText(!showsText)}>
+            {showsText ? "Hide" : "Show"} its text
+          </button>
+          {!showsChildren && children.length > 0 && (
+            <button type="button" className="link" onClick={() => setShowsChildren(true)}>
+              Show {countOf(children.length, "summary", "summaries")} under it
+            </button>
+          )}
+        </p>
+        {showsText && <Markdown text={node.text} />}
+      </div>
+      {showsChildren && children.length > 0 && (
+        <ul className="plain-list">
+          {children.map((id) => {
+            const child = byId.get(id);
+            return child && <Node key={id} node={child} {...shared} />;
+          })}
+        </ul>
+      )}
+    </li>
+  );
+}
