@@ -59,7 +59,8 @@ it("turns planning off and on for the session", async () => {
 
 it("changes settings, taking a value exactly as typed, and names the overrides that apply", async () => {
   await using pi = await startWithPlimsoll();
-  const overrides = '{"*": {"ledgerTokens": 900},  "messages/*": {"contextWindow": 64000}, "a  b/*": {}}';
+  const overrides =
+    '{"*": {"ledgerTokens": 900},  "messages/*": {"contextWindow": 64000}, "a  b/*": {"ledgerTokens": 1}}';
   expect(await pi.command(`/context config set modelAwareness.overrides ${overrides}`)).toContain("Saved");
   expect(readFileSync(join(pi.agentDir, "plimsoll.json"), "utf8")).toContain("a  b/*");
   const model = await pi.command("/context model");
@@ -86,7 +87,9 @@ it("prints without a UI", async () => {
   await using pi = await startWithPlimsoll();
   const args = [PI_CLI, "--offline", "--model", "chat/32k", "-e", join(DIST, "extension.js"), "-p", "/context model"];
   const env = cleanEnvironment(pi.home, pi.agentDir);
-  expect(spawnSync(process.execPath, args, { cwd: pi.cwd, env, encoding: "utf8" }).stderr).toContain("chat/32k takes 32,000");
+  expect(spawnSync(process.execPath, args, { cwd: pi.cwd, env, encoding: "utf8" }).stderr).toContain(
+    "chat/32k takes 32,000",
+  );
 });
 
 it("serves the inspector at this session until told to stop, or until Pi dies", async () => {

@@ -7,7 +7,8 @@ import { reply, result, sessionFile, toolCall, usage, user } from "../support/se
 
 const databaseOf = (pi) => join(pi.agentDir, "plimsoll/cache/context.db");
 const warnings = (pi) => pi.notices.filter(({ level }) => level !== "info").map(({ message }) => message);
-const health = (pi, text) => vi.waitFor(async () => expect(await pi.command("/context health")).toMatch(text), { timeout: 15_000, interval: 400 });
+const health = (pi, text) =>
+  vi.waitFor(async () => expect(await pi.command("/context health")).toMatch(text), { timeout: 15_000, interval: 400 });
 
 function query(pi, sql) {
   const db = new Sqlite(databaseOf(pi), { fileMustExist: true });
@@ -48,15 +49,24 @@ it("takes a session of 1,201 messages through 24 planning cycles, adding only Pi
 
   const after = readFileSync(await pi.sessionFile(), "utf8");
   expect(after.startsWith(before)).toBe(true);
-  const added = after.slice(before.length).trim().split("\n").map((line) => JSON.parse(line));
-  expect(new Set(added.map(({ type, message }) => message?.role ?? type))).toEqual(new Set(["system", "user", "assistant"]));
+  const added = after
+    .slice(before.length)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(new Set(added.map(({ type, message }) => message?.role ?? type))).toEqual(
+    new Set(["system", "user", "assistant"]),
+  );
 
   await pi.stop();
-  const tables = query(pi, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'entry_text_*' AND name NOT GLOB 'sqlite_*'");
+  const tables = query(
+    pi,
+    "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'entry_text_*' AND name NOT GLOB 'sqlite_*'",
+  );
   const used = tables.filter((name) => query(pi, `SELECT 1 FROM ${name} LIMIT 1`).length > 0);
   expect(used.sort()).toEqual(["entries", "entry_text", "listings", "migrations", "sessions"]);
   const places = storedFiles(pi).map((path) => relative(join(pi.agentDir, "plimsoll"), path).split("/", 2).join("/"));
-  expect(places.sort()).toEqual(["cache/context.db", "data/calibration", "data/plans"]);
+  expect(places.sort()).toEqual(["cache/calibration", "cache/context.db", "data/plans"]);
 });
 
 it("reports a locked index once, goes on, and catches up when it is free", async () => {
@@ -75,7 +85,9 @@ it("reports a locked index once, goes on, and catches up when it is free", async
 });
 
 it("replaces a corrupt index, and says so", async () => {
-  await using pi = await startWithPlimsoll({ agentFiles: { "plimsoll/cache/context.db": "not a database".repeat(99) } });
+  await using pi = await startWithPlimsoll({
+    agentFiles: { "plimsoll/cache/context.db": "not a database".repeat(99) },
+  });
   await pi.prompt("One.");
   await isIndexed(pi);
   expect(warnings(pi)).toEqual([expect.stringContaining("was damaged")]);

@@ -66,7 +66,9 @@ it("measures an observed call", async () => {
 it.each(["before", "after"])("starts and warns with DS4 loaded %s it, leaving DS4 its names", async (order) => {
   await using pi = await startPi({ extensions: order === "before" ? [ds4(), EXTENSION] : [EXTENSION, ds4()] });
   await pi.prompt("Hello.");
-  expect(pi.notices.map(({ message }) => message).join("\n")).toMatch(/DS4 Context Engine is loaded too[\s\S]*use \/plimsoll/);
+  expect(pi.notices.map(({ message }) => message).join("\n")).toMatch(
+    /DS4 Context Engine is loaded too[\s\S]*use \/plimsoll/,
+  );
   expect(await pi.command("/context")).toBe("DS4 here");
   expect(await pi.command("/plimsoll health")).toContain("! DS4");
   expect(pi.errors).toEqual([]);
@@ -97,7 +99,8 @@ it.each([
 ])("is installed from %s and uninstalled, as real Pi sees it", async (_, rootOf) => {
   await using pi = await startPi();
   const options = { cwd: pi.cwd, env: cleanEnvironment(pi.home, pi.agentDir), encoding: "utf8" };
-  const run = (root, command) => JSON.parse(spawnSync(process.execPath, [join(root, "dist/cli.js"), command, "--json"], options).stdout);
+  const run = (root, command) =>
+    JSON.parse(spawnSync(process.execPath, [join(root, "dist/cli.js"), command, "--json"], options).stdout);
   const check = () => run(resolve(DIST, ".."), "doctor").find(({ name }) => name === "extension").detail;
   const isLoaded = async () => {
     await pi.restart();

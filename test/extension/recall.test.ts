@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { expect, it, vi } from "vitest";
 import { countOnPage } from "@plimsoll/core/recall/pages";
+import { expect, it, vi } from "vitest";
 import { callTool, DIST, startWithPlimsoll, storedFiles, toolNames } from "../support/plimsoll-pi.ts";
 import { fileWith, scratchFolder } from "../support/session-files.ts";
 
@@ -45,7 +45,9 @@ it("stores the whole of an output that Pi cut, privately and under its hash", as
   await using run = await flooded();
   const { pi, shown, temporary } = run;
   expect(shown).not.toContain("needle-42");
-  await vi.waitFor(() => expect(storedFiles(pi, "cache/artifacts/names").map((path) => basename(path).length)).toEqual([64]));
+  await vi.waitFor(() =>
+    expect(storedFiles(pi, "cache/artifacts/names").map((path) => basename(path).length)).toEqual([64]),
+  );
   const [object] = objects(pi);
   expect(readFileSync(object)).toEqual(readFileSync(temporary));
   expect(basename(object)).toBe(createHash("sha256").update(readFileSync(object)).digest("hex"));
@@ -67,7 +69,9 @@ it("restores a damaged or deleted object, and says so when only the session's pa
   expect(readFileSync(objects(pi)[0])).toEqual(readFileSync(temporary));
 
   rmSync(join(pi.agentDir, "plimsoll/cache"), { recursive: true, maxRetries: 3 });
-  expect(await pi.command("/context rebuild-index")).toMatch(/Indexed \d+ entries of this session, and restored 1 artifact/);
+  expect(await pi.command("/context rebuild-index")).toMatch(
+    /Indexed \d+ entries of this session, and restored 1 artifact/,
+  );
 
   rmSync(temporary);
   rmSync(join(pi.agentDir, "plimsoll/cache"), { recursive: true, maxRetries: 3 });
@@ -101,7 +105,9 @@ it("goes on searching when the store cannot be written, and says so once", async
 it.each([
   [
     "another extension's bash names",
-    (path) => `pi.registerTool({ name: "bash", label: "bash", description: "Runs.", parameters: { type: "object", properties: {} },
+    (
+      path,
+    ) => `pi.registerTool({ name: "bash", label: "bash", description: "Runs.", parameters: { type: "object", properties: {} },
       execute: async () => ({ content: [{ type: "text", text: "end [Full output: ${path}]" }], details: { fullOutputPath: "${path}" } }) });`,
   ],
   [

@@ -17,7 +17,12 @@ export const startWithPlimsoll = (options: PiOptions = {}, settings?: object) =>
 export async function callTool(pi: Pi, name: string, values: Record<string, unknown>) {
   pi.provider.script({ calls: [{ name, arguments: values }] }, "Noted.");
   await pi.prompt("Go on.");
-  return textOf(...pi.provider.lastRequest().messages.filter(({ role }) => role === "tool").slice(-1));
+  return textOf(
+    ...pi.provider
+      .lastRequest()
+      .messages.filter(({ role }) => role === "tool")
+      .slice(-1),
+  );
 }
 
 export const toolNames = (pi: Pi) => pi.provider.lastRequest().tools.map(({ name }) => name);

@@ -1,11 +1,13 @@
 import { captionOf } from "../fold/file-text.ts";
 import { textOfRope } from "../history/quote.ts";
+import type { Line } from "../working-set/fragment.ts";
 import type { KnownFile } from "../working-set/known-file.ts";
 import type { Excerpt } from "../working-set/selection.ts";
 import type { Workspace } from "../working-set/workspace.ts";
 import type { Passage } from "./pages.ts";
 
 const MOST_FILES = 3;
+const LONG_FILE = 6000;
 const LINES_AROUND = { before: 4, after: 36 };
 
 const DECLARES = "function\\*?|class|interface|type|enum|const|let|var|def|fn|func|struct|trait|module|define";
@@ -17,15 +19,30 @@ const DECLARES = "function\\*?|class|interface|type|enum|const|let|var|def|fn|fu
 export function latestText({ files }: Workspace, query: string): Passage[] {
   const lastSeen = (file: KnownFile): number => Math.max(file.usedAt, file.matchedAt);
   const known = [...files.values()].sort((a, b) => lastSeen(b) - lastSeen(a));
-  const name = query.replace(/^[`'"]|(?:\(\))?[`'"]?$/g, "");
-  const ending = `/${name.replaceAll("\\", "/").replace(/^\.?\//, "")}`;
-  const named = known.filter(({ path }) => path.key.endsWith(ending)).slice(0, MOST_FILES);
-  if (named.length > 0) {
-    return named.flatMap((file) =>
-      file.fragments.map((fragment) => passageOf(file, { fragment, from: 0, to: fragment.lines.length })),
-    );
-  }
-  return /^[\p{L}_][\p{L}\p{N}_]+$/u.test(name) ? aroundName(known, name) : [];
+  const words = query.split(/\s+/).map(bare);
+  const whole = filesAt(known, bare(query));
+  if (whole.length > 0) return whole.flatMap(wholeOf);
+  const named = words.flatMap((word) => (/[./\\]/.test(word) ? filesAt(known, word) : []));
+  const names = words.filter((word) => /^[\p{L}_][\p{L}\p{N}_]+$/u.test(word));
+  if (named.length > 0) return names.flatMap((name) => aroundName(named, name)).slice(0, 1);
+  return words.length === 1 ? names.flatMap((name) => aroundName(known, name)) : [];
+}
+
+/** Without the quotes or the brackets of a call that a model may put around a name. */
+function bare(word: string): string {
+  return word.replace(/^[`'"]|(?:\(\))?[`'"]?$/g, "");
+}
+
+function filesAt(files: KnownFile[], path: string): KnownFile[] {
+  const ending = `/${path.replaceAll("\\", "/").replace(/^\.?\//, "")}`;
+  return files.filter((file) => file.path.key.endsWith(ending)).slice(0, MOST_FILES);
+}
+
+/** A long file runs over several pages, so the place of its last edit comes first. */
+function wholeOf(file: KnownFile): Passage[] {
+  const all = file.fragments.map((fragment) => passageOf(file, { fragment, from: 0, to: fragment.lines.length }));
+  if (all.reduce((sum, { text = "" }) => sum + text.length, 0) < LONG_FILE || file.modifiedAt < 0) return all;
+  return [...around(file, ({ editedAt }) => editedAt === file.modifiedAt), ...all];
 }
 
 /** Where a name is declared or, failing that, first stands in the file used last. A plain word must be declared. */
@@ -36,15 +53,20 @@ function aroundName(files: KnownFile[], name: string): Passage[] {
   for (const source of /.\p{Lu}|_/u.test(name) ? [declaration, use] : [declaration]) {
     const pattern = new RegExp(source, "u");
     for (const file of files) {
-      for (const fragment of file.fragments) {
-        const at = fragment.lines.findIndex(({ text }) => text.includes(name) && pattern.test(text));
-        if (at < 0) continue;
-        const to = Math.min(fragment.lines.length, at + LINES_AROUND.after);
-        return [passageOf(file, { fragment, from: Math.max(0, at - LINES_AROUND.before), to })];
-      }
+      const found = around(file, ({ text }) => text.includes(name) && pattern.test(text));
+      if (found.length > 0) return found;
     }
   }
   return [];
+}
+
+/** The lines around the first that is wanted, if any is. */
+function around(file: KnownFile, isWanted: (line: Line) => boolean): Passage[] {
+  const fragment = file.fragments.find(({ lines }) => lines.some(isWanted));
+  if (!fragment) return [];
+  const at = fragment.lines.findIndex(isWanted);
+  const to = Math.min(fragment.lines.length, at + LINES_AROUND.after);
+  return [passageOf(file, { fragment, from: Math.max(0, at - LINES_AROUND.before), to })];
 }
 
 function passageOf(file: KnownFile, excerpt: Excerpt): Passage {

@@ -41,8 +41,7 @@ export class Upkeep {
   }
 
   indexSoon(triesLeft = LOCK_TRIES): void {
-    clearTimeout(this.#indexTimer);
-    this.#indexTimer = setTimeout(() => void this.#indexWhileIdle(triesLeft), IDLE_MS).unref();
+    this.#indexTimer ??= setTimeout(() => void this.#indexWhileIdle(triesLeft), IDLE_MS).unref();
   }
 
   /** The session's file as the index names it. Undefined until Pi has written one. */
@@ -85,6 +84,7 @@ export class Upkeep {
   }
 
   async #indexWhileIdle(triesLeft: number): Promise<void> {
+    this.#indexTimer = undefined;
     const isIdle = (): boolean => !this.#closed && this.#session.adapter.context.isIdle();
     try {
       const path = isIdle() && this.#session.settings().enabled && this.sessionPath();

@@ -80,7 +80,7 @@ export const health: Subcommand = {
       { name: "Settings", detail: notices.join(" ") || "all apply", isFault: notices.length > 0 },
       {
         name: "Journal",
-        detail: journalPath ?? (isSaved ? "cannot be used" : "none: this session is not saved"),
+        detail: isSaved ? `${journalPath ? "can" : "cannot"} be used to resume` : "none: this session is not saved",
         isFault: isSaved && !journalPath,
       },
       { name: "Index", ...indexCheck(session) },

@@ -6,7 +6,7 @@ const USAGE = "[get KEY | set [--project] KEY VALUE | unset [--project] KEY]";
 
 export const config: Subcommand = {
   summary: "Show or change the settings",
-  usage: USAGE,
+  usage: "[get|set|unset …]",
   choices: ["get", "set", "unset"],
   whileDisabled: true,
   run: (invocation) => [answer(invocation), ...notices(invocation)],

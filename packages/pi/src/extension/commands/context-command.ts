@@ -50,8 +50,14 @@ function present({ ui, hasUI, mode }: ExtensionContext, lines: Lines, level: "in
   const shown = lines.join("\n").split("\n").map(printable);
   if (!hasUI) console.error(shown.join("\n"));
   // Pi dims a notice, which suits a few words and not a report.
-  else if (mode === "tui" && level === "info") ui.notify(shown.map((line) => ui.theme.fg("text", line)).join("\n"));
+  else if (mode === "tui" && level === "info")
+    ui.notify(shown.map((line) => ui.theme.fg("text", linked(line))).join("\n"));
   else ui.notify(shown.join("\n"), level);
+}
+
+/** The inspector's address is wider than many terminals. As a link it survives being wrapped. */
+function linked(line: string): string {
+  return /^http:\/\/127\.0\.0\.1:\d+\/\S*$/.test(line) ? `\x1b]8;;${line}\x07${line}\x1b]8;;\x07` : line;
 }
 
 /** Pi replaces all that was typed after the command with an item's value. */
