@@ -1,8 +1,10 @@
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { countOnPage } from "@plimsoll/core/recall/pages";
 import { expect, it, vi } from "vitest";
+import { cleanEnvironment } from "../support/pi-home.ts";
 import { callTool, DIST, startWithPlimsoll, storedFiles, toolNames } from "../support/plimsoll-pi.ts";
 import { fileWith, scratchFolder } from "../support/session-files.ts";
 
@@ -55,6 +57,10 @@ it("stores the whole of an output that Pi cut, privately and under its hash", as
 
   rmSync(temporary);
   await pi.restart();
+  execFileSync(process.execPath, [join(DIST, "cli.js"), "rebuild"], {
+    cwd: pi.cwd,
+    env: cleanEnvironment(pi.home, pi.agentDir),
+  });
   await pi.command("/context fold");
   expect(await search(pi, "NEEDLE")).toContain("1:needle-42\n2-100000");
   expect(pi.provider.lastRequest().text).toMatch(/#3 Excerpt of bash .* characters; context_artifact_search/);
