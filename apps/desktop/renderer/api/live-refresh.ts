@@ -54,7 +54,10 @@ const PER_FILE: readonly unknown[] = [
 
 /** The key of the session whose file a good answer came from. */
 function sessionOf({ queryKey: [name, input], state }: Query): string | undefined {
-  return PER_FILE.includes(name) && state.status === "success" ? (input as { key: string }).key : undefined;
+  if (!PER_FILE.includes(name) || state.status !== "success") return undefined;
+  // A replayed call depends on the settings too.
+  const { key, trial } = input as { key: string; trial?: unknown };
+  return trial ? undefined : key;
 }
 
 /** Each taken just before its session's answers were last marked stale. */

@@ -7,6 +7,7 @@ import { countOf, formatShare, formatTokens } from "../format/numbers.ts";
 import { choose } from "../routing/router.ts";
 import { KIND_LABELS, kindColor, kindShares } from "../theme/kinds.ts";
 import { headroomOf } from "./headroom.ts";
+import { LimitTicks, PlanFacts, SourceBadge } from "./plan-facts.tsx";
 
 interface BudgetBarProps {
   context: ContextView;
@@ -37,6 +38,7 @@ export const BudgetBar = memo(function BudgetBar({ context: { call, model }, cho
               style={{ flexGrow: reserve }}
             />
           )}
+          {call.plan && <LimitTicks plan={call.plan} tokens={call.tokens + free + reserve} />}
         </div>
         <p className="budget-total number">
           {model.contextWindow === null ? (
@@ -68,8 +70,10 @@ export const BudgetBar = memo(function BudgetBar({ context: { call, model }, cho
             {KIND_LABELS[kind]} <span className="number">{formatTokens(tokens)}</span>
           </button>
         ))}
-        <BasisLabel basis="estimated" />
+        <BasisLabel basis={call.basis === "simulated" ? call.basis : "estimated"} />
+        <SourceBadge plan={call.plan} />
       </div>
+      {call.plan && <PlanFacts call={call} plan={call.plan} />}
     </section>
   );
 });

@@ -68,7 +68,7 @@ function CallContext({ latest, route }: { latest: ContextView; route: SessionRou
         </section>
         <div className="context-pane">
           {chosen ? (
-            <ItemDetail key={chosen.key} item={chosen} call={context.call.number} route={route} />
+            <ItemDetail key={chosen.key} item={chosen} call={context.call.number} trial={context.trial} route={route} />
           ) : (
             <CallChange context={context} addedKeys={addedKeys} />
           )}

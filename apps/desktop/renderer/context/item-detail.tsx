@@ -1,3 +1,4 @@
+import type { Trial } from "@plimsoll/inspector/api/replay-views";
 import type { ContextItem, ItemPart } from "@plimsoll/inspector/api/session-views";
 import { X } from "lucide-react";
 import { memo, type ReactNode } from "react";
@@ -15,12 +16,13 @@ import { shortLabel } from "./short-label.ts";
 interface ItemDetailProps {
   item: ContextItem;
   call: number;
+  trial: Trial | undefined;
   route: SessionRoute;
 }
 
 /** An item's text as it was sent. Key it by item, so that one item's text never stands under another's name. */
-export function ItemDetail({ item, call, route }: ItemDetailProps): ReactNode {
-  const query = useApi("item", { key: route.key, call, itemKey: item.key }, { keepPrevious: true });
+export function ItemDetail({ item, call, trial, route }: ItemDetailProps): ReactNode {
+  const query = useApi("item", { key: route.key, call, itemKey: item.key, trial }, { keepPrevious: true });
   return (
     <section className="pane-body" aria-label="Chosen item">
       <div className="pane-bar">

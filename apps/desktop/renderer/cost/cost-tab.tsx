@@ -5,6 +5,7 @@ import { useApi } from "../api/use-api.ts";
 import { BasisLabel } from "../components/basis-label.tsx";
 import { Loaded } from "../components/states.tsx";
 import { formatMoney, formatShare, formatTokens } from "../format/numbers.ts";
+import { ReplayCost } from "../replay/replay-cost.tsx";
 import type { TabProps } from "../session/tabs.ts";
 import { CacheMisses } from "./cache-misses.tsx";
 import type { Branch } from "./call-link.tsx";
@@ -20,7 +21,11 @@ const PARTS: Record<keyof CostView["parts"], { label: string; behind: Measure | 
   other: { label: "Summaries and other calls", behind: null },
 };
 
-export function CostTab({ session, route: { key, leaf } }: TabProps): ReactNode {
+export function CostTab(props: TabProps): ReactNode {
+  return props.replay ? <ReplayCost replay={props.replay} /> : <RecordedCost {...props} />;
+}
+
+function RecordedCost({ session, route: { key, leaf } }: TabProps): ReactNode {
   const query = useApi("cost", { key, leafId: leaf }, { keepPrevious: true });
   const branch = useMemo(() => ({ key, leaf }), [key, leaf]);
   return <Loaded query={query}>{(cost) => <BranchCost cost={cost} calls={session.calls} branch={branch} />}</Loaded>;

@@ -23,6 +23,11 @@ export interface SessionRoute {
   kind?: string;
   only?: string;
   sort?: string;
+  /** `plimsoll` shows a replay, under `model`, the `KEY=VALUE`s in `set`, and with a `cache` that may `never` expire. */
+  view?: string;
+  model?: string;
+  set?: string;
+  cache?: string;
 }
 
 export interface SettingsRoute {
@@ -42,8 +47,8 @@ export function href(route: Route): string {
     case "settings":
       return `#/settings${queryString({ project: route.project })}`;
     case "session": {
-      const { key, tab, call, leaf, entry, item, show, kind, only, sort } = route;
-      const query = queryString({ tab, call, leaf, entry, item, show, kind, only, sort });
+      const { key, tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache } = route;
+      const query = queryString({ tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache });
       return `#/session/${encodeURIComponent(key)}${query}`;
     }
   }
@@ -58,9 +63,9 @@ export function parseRoute(hash: string): Route {
   if (screen !== "session" || !encodedKey) return { screen: "sessions", params };
   // Unlike decodeURIComponent, this does not throw on an address that was cut short.
   const key = new URLSearchParams(`key=${encodedKey}`).get("key") ?? encodedKey;
-  const { tab, leaf, entry, item, show, kind, only, sort } = params;
+  const { tab, leaf, entry, item, show, kind, only, sort, view, model, set, cache } = params;
   const call = /^[1-9]\d*$/.test(params.call ?? "") ? Number(params.call) : undefined;
-  return { screen, key, tab, call, leaf, entry, item, show, kind, only, sort };
+  return { screen, key, tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache };
 }
 
 function queryString(params: Record<string, string | number | undefined>): string {

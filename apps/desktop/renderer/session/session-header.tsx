@@ -5,6 +5,7 @@ import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
 import { Badge } from "../components/badge.tsx";
 import { CopyButton } from "../components/copy-button.tsx";
+import { SegmentedControl } from "../components/segmented-control.tsx";
 import { Select } from "../components/select.tsx";
 import { ShowMore } from "../components/show-more.tsx";
 import { modelName, projectName } from "../format/names.ts";
@@ -13,6 +14,10 @@ import { href, type SessionRoute } from "../routing/route.ts";
 import { navigate } from "../routing/router.ts";
 
 const MODELS_NAMED = 2;
+const VIEWS = [
+  { value: "", label: "Recorded" },
+  { value: "plimsoll", label: "With Plimsoll" },
+];
 
 interface HeaderProps {
   session: SessionView;
@@ -35,7 +40,11 @@ export function SessionDetails({ session, route }: HeaderProps): ReactNode {
         {countOf(session.totalCalls, "call")}
         {branched && ` on ${session.branches.length} branches`}
       </span>
-      <a className="link number" href={href({ ...route, tab: "cost" })} title="The spend that the file records">
+      <a
+        className="link number"
+        href={href({ ...route, tab: "cost", view: undefined })}
+        title="The spend that the file records"
+      >
         {formatMoney(session.totalCost)}
       </a>
       {session.synthetic && (
@@ -52,7 +61,8 @@ export function SessionActions({ session, route }: HeaderProps): ReactNode {
   const { branches } = session;
   function pickBranch(leafId: string): void {
     const isDefault = branches.some((branch) => branch.leafId === leafId && branch.active);
-    navigate({ screen: "session", key: route.key, tab: route.tab, leaf: isDefault ? undefined : leafId });
+    const { key, tab, view, model, set, cache } = route;
+    navigate({ screen: "session", key, tab, view, model, set, cache, leaf: isDefault ? undefined : leafId });
   }
   return (
     <>
@@ -62,6 +72,14 @@ export function SessionActions({ session, route }: HeaderProps): ReactNode {
           value={session.leafId ?? ""}
           options={branches.map(branchOption)}
           onChange={pickBranch}
+        />
+      )}
+      {session.totalCalls > 0 && (
+        <SegmentedControl
+          label="Context to show"
+          value={route.view === "plimsoll" ? route.view : ""}
+          options={VIEWS}
+          onChange={(view) => navigate({ ...route, view })}
         />
       )}
       <CopyButton

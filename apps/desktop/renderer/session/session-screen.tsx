@@ -1,10 +1,14 @@
 import "./session-screen.css";
 import type { SessionView } from "@plimsoll/inspector/api/session-views";
-import { type ReactNode, Suspense } from "react";
+import { type ReactNode, Suspense, useMemo } from "react";
 import { useApi } from "../api/use-api.ts";
+import { useJob } from "../api/use-job.ts";
 import { ErrorBoundary } from "../components/error-boundary.tsx";
 import { ScreenHeader } from "../components/screen-header.tsx";
 import { Loaded, LoadingState, Notice } from "../components/states.tsx";
+import { ReplayStatus } from "../replay/replay-status.tsx";
+import { trialOf } from "../replay/trial.ts";
+import { TrialControls } from "../replay/trial-controls.tsx";
 import { href, type SessionRoute } from "../routing/route.ts";
 import { Timeline } from "../timeline/timeline.tsx";
 import { SessionActions, SessionDetails } from "./session-header.tsx";
@@ -28,19 +32,35 @@ export function SessionScreen({ route }: { route: SessionRoute }): ReactNode {
   );
 }
 
-function OpenSession({ session, route }: { session: SessionView; route: SessionRoute }): ReactNode {
+function OpenSession({ session: recorded, route }: { session: SessionView; route: SessionRoute }): ReactNode {
+  const trial = trialOf(route);
+  const job = useJob("replay", trial && { key: route.key, trial });
+  const { input: replayed, output: replay } = (trial && job.query.data) || {};
+  const session = useMemo(
+    () => (replay ? { ...recorded, calls: replay.calls, models: replay.models } : recorded),
+    [recorded, replay],
+  );
   const call = session.calls.find(({ number }) => number === route.call) ?? session.calls.at(-1) ?? null;
-  const context = useCallContext(route, call?.number);
+  const context = useCallContext(route, call?.number, replayed?.trial);
   const tab = SESSION_TABS.find(({ id }) => id === route.tab) ?? SESSION_TABS[0];
   const answer = call ? context.data?.headline : "No model has been called on this branch.";
-  return (
-    <div className="session-screen">
+  const header = (
+    <>
       <ScreenHeader
         title={session.title}
-        details={<SessionDetails session={session} route={route} />}
-        actions={<SessionActions session={session} route={route} />}
-        answer={<span title={answer}>{answer}</span>}
+        details={<SessionDetails session={recorded} route={route} />}
+        actions={<SessionActions session={recorded} route={route} />}
+        answer={trial ? <ReplayStatus job={job} /> : <span title={answer}>{answer}</span>}
       />
+      {trial && <TrialControls route={route} replay={replay} />}
+      {trial && job.query.error && <Notice tone="danger">{job.query.error.message}</Notice>}
+    </>
+  );
+  // The recording must not stand in for a replay that is not there.
+  if (trial && !replay) return <div className="session-screen">{header}</div>;
+  return (
+    <div className="session-screen">
+      {header}
       {call && <Timeline key={branchName(session)} session={session} call={call} />}
       <nav className="session-tabs" aria-label="Views of the session">
         {SESSION_TABS.map(({ id, label }) => (
@@ -52,7 +72,7 @@ function OpenSession({ session, route }: { session: SessionView; route: SessionR
       <div className="session-panel">
         <ErrorBoundary key={tab?.id}>
           <Suspense fallback={<LoadingState />}>
-            {tab && <tab.Panel session={session} route={route} call={call} context={context} />}
+            {tab && <tab.Panel session={session} route={route} call={call} context={context} replay={replay} />}
           </Suspense>
         </ErrorBoundary>
       </div>

@@ -1,3 +1,4 @@
+import type { ReplayView } from "@plimsoll/inspector/api/replay-views";
 import type { CallPoint, ContextView, SessionView } from "@plimsoll/inspector/api/session-views";
 import type { UseQueryResult } from "@tanstack/react-query";
 import { type ComponentType, lazy } from "react";
@@ -12,6 +13,8 @@ export interface TabProps {
   call: CallPoint | null;
   /** What that call held. During a scrub it trails `call`, and its data says which call it is of. */
   context: UseQueryResult<ContextView>;
+  /** Set under "With Plimsoll". The session's calls are then the planned ones. */
+  replay: ReplayView | undefined;
 }
 
 interface SessionTab {

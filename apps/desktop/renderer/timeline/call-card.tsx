@@ -4,9 +4,12 @@ import { Swatch } from "../components/swatch.tsx";
 import { modelName } from "../format/names.ts";
 import { formatCount, formatMoney } from "../format/numbers.ts";
 import { formatDateTime } from "../format/time.ts";
+import { isReplayed } from "../replay/replayed-point.ts";
 import { KIND_LABELS, kindColor, kindShares } from "../theme/kinds.ts";
+import { CurveKey } from "./curve-key.tsx";
 import { MarkIcon } from "./mark-icon.tsx";
 import { MARKS } from "./marks.ts";
+import { CURVES } from "./plan-layers.ts";
 
 const POINTER_GAP = 16;
 
@@ -44,11 +47,20 @@ export function CallCard({ call, x, chartWidth }: { call: CallPoint; x: number; 
       <p>
         Cost <span className="number">{formatMoney(call.cost)}</span>
       </p>
+      {isReplayed(call) &&
+        CURVES.map((curve) => (
+          <p key={curve.field}>
+            <CurveKey curve={curve} />
+            {curve.label} <span className="number">{formatCount(call[curve.field])}</span>
+          </p>
+        ))}
       {call.marks.length > 0 && <hr />}
       {call.marks.map((mark) => (
         <p key={mark}>
           <MarkIcon mark={mark} />
-          <span className="call-card-mark">{MARKS[mark].singular}</span>
+          <span className="call-card-mark">
+            {mark === "fold" ? `folded because ${call.plan?.foldedBecause}` : MARKS[mark].singular}
+          </span>
         </p>
       ))}
     </div>

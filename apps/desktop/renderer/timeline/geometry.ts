@@ -3,6 +3,7 @@
 import type { CallMark, CallPoint, SessionView } from "@plimsoll/inspector/api/session-views";
 import { scaleLinear } from "d3-scale";
 import type { Size } from "../components/use-size.ts";
+import { isReplayed } from "../replay/replayed-point.ts";
 import { MARK_NAMES, MARKS } from "./marks.ts";
 import { spanOf, type Viewport } from "./viewport.ts";
 
@@ -54,7 +55,10 @@ export function ceilingOf(calls: readonly CallPoint[], windows: readonly WindowS
 }
 
 function peakOf(calls: readonly CallPoint[]): number {
-  return calls.reduce((most, call) => Math.max(most, call.tokens), LOWEST_CEILING);
+  return calls.reduce(
+    (most, call) => Math.max(most, call.tokens, isReplayed(call) ? Math.max(call.recordedTokens, call.stockTokens) : 0),
+    LOWEST_CEILING,
+  );
 }
 
 /** A run of calls, `[from, to)`, under one size of window. */
@@ -65,9 +69,17 @@ export interface WindowSpan {
 }
 
 export function windowSpans(calls: readonly CallPoint[], models: SessionView["models"]): WindowSpan[] {
+  return spansOf(calls, (call) => models[call.model]?.contextWindow);
+}
+
+/** The runs of calls over which a limit stays the same. */
+export function spansOf(
+  calls: readonly CallPoint[],
+  limitOf: (call: CallPoint) => number | null | undefined,
+): WindowSpan[] {
   const spans: WindowSpan[] = [];
   calls.forEach((call, index) => {
-    const tokens = models[call.model]?.contextWindow;
+    const tokens = limitOf(call);
     if (!tokens) return;
     const last = spans.at(-1);
     if (last?.tokens === tokens && last.to === index) last.to++;

@@ -13,6 +13,7 @@ import {
   yOf,
 } from "./geometry.ts";
 import { MARKS } from "./marks.ts";
+import { budgetLines, otherCurves } from "./plan-layers.ts";
 
 export interface Scene {
   plot: Plot;
@@ -22,7 +23,7 @@ export interface Scene {
 }
 
 /** Paints one thing. `color` looks up a theme colour by name. */
-type Layer = (pen: CanvasRenderingContext2D, scene: Scene, color: (name: string) => string) => void;
+export type Layer = (pen: CanvasRenderingContext2D, scene: Scene, color: (name: string) => string) => void;
 
 const axes: Layer = (pen, { plot, calls }, color) => {
   pen.textAlign = "right";
@@ -100,7 +101,7 @@ const callMarks: Layer = (pen, { plot, marks }, color) => {
 };
 
 /** From back to front. */
-export const LAYERS: Layer[] = [axes, stackedKinds, modelWindow, callMarks];
+export const LAYERS: Layer[] = [axes, stackedKinds, otherCurves, budgetLines, modelWindow, callMarks];
 
 function clipToPlot(pen: CanvasRenderingContext2D, plot: Plot): void {
   pen.beginPath();

@@ -9,10 +9,13 @@ import { Tooltip } from "../components/tooltip.tsx";
 import { modelName } from "../format/names.ts";
 import { countOf, formatCount, formatMoney, formatShare } from "../format/numbers.ts";
 import { formatDateTime } from "../format/time.ts";
+import { isReplayed } from "../replay/replayed-point.ts";
 import { choose } from "../routing/router.ts";
 import { KIND_LABELS, KINDS, kindColor } from "../theme/kinds.ts";
+import { CurveKey } from "./curve-key.tsx";
 import { MarkIcon } from "./mark-icon.tsx";
 import { MARK_NAMES, MARKS, nextMarked } from "./marks.ts";
+import { CURVES } from "./plan-layers.ts";
 import { TimelineChart } from "./timeline-chart.tsx";
 import { useViewport } from "./use-viewport.ts";
 import { FEWEST_CALLS, pan, reveal, spanOf, wholeBranch, zoom } from "./viewport.ts";
@@ -125,7 +128,7 @@ function CallFacts({ call }: { call: CallPoint }): ReactNode {
       <span>
         <span className="number">{countOf(call.tokens, "token")}</span> <BasisLabel basis={call.basis} />
       </span>
-      {call.basis === "reported" && (
+      {call.basis !== "estimated" && (
         <span className="number">{formatShare(call.cacheReadTokens, call.tokens)} cached</span>
       )}
       <span className="number">{formatMoney(call.cost)}</span>
@@ -175,6 +178,13 @@ function Legend({ calls, index, onPick }: { calls: CallPoint[]; index: number; o
           {KIND_LABELS[kind]}
         </span>
       ))}
+      {isReplayed(calls[0]) &&
+        CURVES.map((curve) => (
+          <span key={curve.field}>
+            <CurveKey curve={curve} />
+            {curve.label}
+          </span>
+        ))}
       <span className="timeline-marks">
         {marks
           .filter(({ count }) => count > 0)

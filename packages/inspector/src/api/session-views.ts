@@ -4,6 +4,7 @@ import type { ContentKind, TokensByKind } from "@plimsoll/core/history/content-k
 import type { Plan } from "@plimsoll/core/planner/plan";
 import type { CacheMissCause } from "@plimsoll/core/usage/cache-miss";
 import type { ProblemView } from "./library-views.ts";
+import type { Trial } from "./replay-views.ts";
 
 /** Where a figure comes from. */
 export type Basis = "reported" | "estimated" | "simulated";
@@ -116,6 +117,8 @@ export interface ContextView {
   change: { previousCall: number; tokens: number; addedKeys: string[]; removed: ContextItem[] } | null;
   /** Cautions about this call, such as damage before it that makes Pi lose history on resume. */
   notices: string[];
+  /** Set if this is a replayed call: what it was replayed under. */
+  trial?: Trial;
 }
 
 /** One piece of a message, as it was sent. */

@@ -49,7 +49,7 @@ const sessionQueries: SessionQueries = {
   session: ({ analysis, key, synthetic }, { leafId }) => sessionView(analysis, { key, synthetic }, leafId),
   context: async (subject, { call, withLeftOut, trial }) => {
     const view = contextView(await analysisShowing(subject, call, trial), call);
-    return withLeftOut ? view : { ...view, leftOut: [] };
+    return { ...view, trial, leftOut: withLeftOut ? view.leftOut : [] };
   },
   item: async (subject, { call, itemKey, trial }) =>
     itemView(await analysisShowing(subject, call, trial), call, itemKey),
