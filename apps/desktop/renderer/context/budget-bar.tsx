@@ -9,6 +9,9 @@ import { KIND_LABELS, kindColor, kindShares } from "../theme/kinds.ts";
 import { headroomOf } from "./headroom.ts";
 import { LimitTicks, PlanFacts, SourceBadge } from "./plan-facts.tsx";
 
+const TODAYS_WINDOW =
+  "A session does not record its model's window. This is the one that Pi lists now, and it may have been smaller then.";
+
 interface BudgetBarProps {
   context: ContextView;
   chosenKind: ContentKind | undefined;
@@ -21,6 +24,7 @@ export const BudgetBar = memo(function BudgetBar({ context: { call, model }, cho
   return (
     <section className="budget" aria-label="Budget">
       <div className="budget-line">
+        <SourceBadge plan={call.plan} />
         <div className="budget-bar" aria-hidden="true">
           {shares.map(({ kind, tokens }) => (
             <span
@@ -46,8 +50,8 @@ export const BudgetBar = memo(function BudgetBar({ context: { call, model }, cho
           ) : (
             <>
               <strong>{formatShare(call.tokens, model.contextWindow)}</strong>{" "}
-              <span title="A session does not record its model's window. This is the one that Pi lists now, and it may have been smaller then.">
-                of today’s {formatTokens(model.contextWindow)} window
+              <span title={call.plan ? undefined : TODAYS_WINDOW}>
+                of {call.plan ? "the" : "today’s"} {formatTokens(model.contextWindow)} window
               </span>
               <span className="faint">
                 {" "}
@@ -71,7 +75,6 @@ export const BudgetBar = memo(function BudgetBar({ context: { call, model }, cho
           </button>
         ))}
         <BasisLabel basis={call.basis === "simulated" ? call.basis : "estimated"} />
-        <SourceBadge plan={call.plan} />
       </div>
       {call.plan && <PlanFacts call={call} plan={call.plan} />}
     </section>

@@ -10,12 +10,6 @@ const SOURCES: Record<PlanView["source"], { label: string; meaning: string }> = 
   reconstructed: { label: "Reconstructed", meaning: "Worked out from the session file, with no record of the request" },
 };
 
-const CALIBRATIONS: Record<PlanView["calibration"]["origin"], string> = {
-  cold: "cold calibration",
-  learned: "calibrated in this session",
-  reused: "calibration reused",
-};
-
 /** Where a call's items come from. */
 export function SourceBadge({ plan }: { plan: PlanView | undefined }): ReactNode {
   const source = plan?.source ?? "reconstructed";
@@ -30,17 +24,17 @@ export function SourceBadge({ plan }: { plan: PlanView | undefined }): ReactNode
 export function PlanFacts({ call, plan }: { call: CallPoint; plan: PlanView }): ReactNode {
   const { origin, samples } = plan.calibration;
   const outcome = call.basis === "estimated" ? "" : `, ${call.basis} ${formatCount(call.tokens)}`;
-  const fold = plan.foldedBecause && `Folded because ${plan.foldedBecause}.`;
+  const fold = plan.foldedBecause && `Folded: ${plan.foldedBecause}`;
   return (
     <p className="plan-facts">
       {LIMITS.map(({ name, label, color, meaning }) => (
         <span key={name} className="plan-limit number" style={{ borderColor: `var(${color})` }} title={meaning}>
-          {formatTokens(plan[name])} {label}
+          {label} {formatTokens(plan[name])}
         </span>
       ))}
       <span className="number" title={`The calibration had learned from ${countOf(samples, "call")}`}>
         Estimated {formatCount(call.estimatedTokens)}
-        {outcome} ({CALIBRATIONS[origin]})
+        {outcome} ({origin} calibration)
       </span>
       {fold && (
         <strong className="truncate" title={fold}>

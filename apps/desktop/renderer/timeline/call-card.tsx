@@ -50,7 +50,7 @@ export function CallCard({ call, x, chartWidth }: { call: CallPoint; x: number; 
       {isReplayed(call) &&
         CURVES.map((curve) => (
           <p key={curve.field}>
-            <CurveKey curve={curve} />
+            <CurveKey {...curve} />
             {curve.label} <span className="number">{formatCount(call[curve.field])}</span>
           </p>
         ))}

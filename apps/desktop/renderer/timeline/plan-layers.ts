@@ -1,42 +1,24 @@
 /** What the timeline adds for planned calls: the budget's limits, and a replay's other curves. */
 
 import type { ReplayedPoint } from "@plimsoll/inspector/api/replay-views";
-import { formatTokens } from "../format/numbers.ts";
 import { isReplayed } from "../replay/replayed-point.ts";
 import { LIMITS } from "../theme/limits.ts";
 import { spansOf, xOf, yOf } from "./geometry.ts";
 import type { Layer } from "./layers.ts";
-
-const LABEL_GAP = 12;
 
 export const CURVES = [
   { field: "recordedTokens", label: "Recorded", color: "--text", dash: [] },
   { field: "stockTokens", label: "Pi alone, simulated", color: "--text-faint", dash: [2, 2] },
 ] satisfies { field: keyof ReplayedPoint; label: string; color: string; dash: number[] }[];
 
-/** The limits may be a pixel apart, so their labels stand side by side. One above the chart is only named. */
+/** The limits may be a pixel apart, so it is the legend that names them. */
 export const budgetLines: Layer = (pen, { plot, calls }, color) => {
-  const labelStarts = new Map<number, number>();
-  for (const { name, label, color: colorName } of LIMITS.toReversed()) {
-    pen.fillStyle = color(colorName);
-    for (const { from, to, tokens } of spansOf(calls, (call) => call.plan?.[name])) {
+  pen.globalAlpha = 0.7;
+  for (const limit of LIMITS) {
+    pen.fillStyle = color(limit.color);
+    for (const { from, to, tokens } of spansOf(calls, (call) => call.plan?.[limit.name])) {
       const [left, right] = [Math.max(plot.left, xOf(plot, from)), Math.min(plot.right, xOf(plot, to))];
-      if (right <= left) continue;
-      const onChart = tokens <= plot.ceiling;
-      const y = Math.round(onChart ? yOf(plot, tokens) : plot.top);
-      pen.globalAlpha = 0.5;
-      if (onChart) pen.fillRect(left, y, right - left, 1);
-      pen.globalAlpha = 1;
-      const text = `${onChart ? "" : "↑ "}${formatTokens(tokens)} ${label}`;
-      const { width } = pen.measureText(text);
-      const x = labelStarts.get(from) ?? left + 2;
-      labelStarts.set(from, x + width + LABEL_GAP);
-      if (x + width > right) continue;
-      pen.lineWidth = 3;
-      pen.lineJoin = "round";
-      pen.strokeStyle = color("--surface");
-      pen.strokeText(text, x, y + 8);
-      pen.fillText(text, x, y + 8);
+      if (right > left && tokens <= plot.ceiling) pen.fillRect(left, Math.round(yOf(plot, tokens)), right - left, 1);
     }
   }
 };

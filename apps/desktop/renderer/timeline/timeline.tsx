@@ -12,6 +12,7 @@ import { formatDateTime } from "../format/time.ts";
 import { isReplayed } from "../replay/replayed-point.ts";
 import { choose } from "../routing/router.ts";
 import { KIND_LABELS, KINDS, kindColor } from "../theme/kinds.ts";
+import { LIMITS } from "../theme/limits.ts";
 import { CurveKey } from "./curve-key.tsx";
 import { MarkIcon } from "./mark-icon.tsx";
 import { MARK_NAMES, MARKS, nextMarked } from "./marks.ts";
@@ -163,9 +164,10 @@ function Shortcuts(): ReactNode {
 }
 
 function Legend({ calls, index, onPick }: { calls: CallPoint[]; index: number; onPick(to: number): void }): ReactNode {
-  const { kinds, marks } = useMemo(
+  const { kinds, lines, marks } = useMemo(
     () => ({
       kinds: KINDS.filter((kind) => calls.some((call) => call.byKind[kind])),
+      lines: [...(isReplayed(calls[0]) ? CURVES : []), ...(calls.some(({ plan }) => plan) ? LIMITS : [])],
       marks: MARK_NAMES.map((mark) => ({ mark, count: calls.filter((call) => call.marks.includes(mark)).length })),
     }),
     [calls],
@@ -178,13 +180,12 @@ function Legend({ calls, index, onPick }: { calls: CallPoint[]; index: number; o
           {KIND_LABELS[kind]}
         </span>
       ))}
-      {isReplayed(calls[0]) &&
-        CURVES.map((curve) => (
-          <span key={curve.field}>
-            <CurveKey curve={curve} />
-            {curve.label}
-          </span>
-        ))}
+      {lines.map((line) => (
+        <span key={line.label}>
+          <CurveKey {...line} />
+          {line.label}
+        </span>
+      ))}
       <span className="timeline-marks">
         {marks
           .filter(({ count }) => count > 0)

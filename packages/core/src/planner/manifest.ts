@@ -37,8 +37,8 @@ export interface Manifest {
 
 /** Why a fold was made, to follow "Folded because". */
 export const FOLD_CAUSES: Record<FoldCause, string> = {
-  budget: "the request would have passed the soft limit",
-  cost: "resending the older context cost more than rewriting it",
+  budget: "the request passed the soft limit",
+  cost: "resending cost more than rewriting",
   cacheLost: "the cache was lost anyway",
   images: "there were too many images",
   compaction: "the session was compacted",
@@ -137,8 +137,7 @@ function sectionItems(branch: Branch, holder: Message, sections: Section[], isIn
       message,
       section: kind,
       measures: { [isReply ? "assistant" : SECTIONS[kind].kind]: measure },
-      label:
-        at === undefined ? (kind === "frame" ? lineOf(text) : lineOf(text).replace(/:?…$/, "")) : labelAt(branch, at),
+      label: at === undefined ? lineOf(text.split("\n", 1).join()).replace(/:$/, "") : labelAt(branch, at),
       status: shortened ? "shortened" : "kept",
       reason: shortened ? `${reason}; cut to fit` : reason,
     };
