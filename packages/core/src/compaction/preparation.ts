@@ -57,7 +57,7 @@ export function prepare(assignment: Assignment): Preparation | string {
   const earlier = assignment.earlier && asMaterial(assignment.earlier.text, room / 2, count);
   const earlierTokens = earlier?.tokens ?? 0;
   const transcript = new Transcript(branch, assignment.earlier?.end ?? 0, end, count);
-  for (let tokens = Math.min(limits.run - overhead, MAX_SEGMENTS * room); tokens >= LEAST_ROOM; tokens *= 0.85) {
+  for (let tokens = Math.min(limits.run - overhead, MAX_SEGMENTS * room); tokens >= LEAST_ROOM; ) {
     const pages = transcript.pages(Math.max(0, tokens - earlierTokens), room);
     const isDirect = tokensIn(pages) + earlierTokens <= room;
     const segments = isDirect ? [pages] : packed(pages, room);
@@ -67,7 +67,10 @@ export function prepare(assignment: Assignment): Preparation | string {
     const calls = segments.length + merges;
     const merged = isDirect ? 0 : (calls - 1) * perSummary;
     const inputTokens = tokensIn(pages) + earlierTokens + merged + calls * overhead;
-    if (segments.length > MAX_SEGMENTS || inputTokens > limits.run) continue;
+    const share = Math.min(MAX_SEGMENTS / segments.length, limits.run / inputTokens);
+    // Merges and part-filled segments are known only now, so the next try leaves room for them.
+    tokens *= share * 0.97;
+    if (share < 1) continue;
     const [shortened, omitted] = [pages.filter((page) => page.shortened).length, transcript.length - pages.length];
     return { brief, room, earlier, segments, isDirect, calls, inputTokens, shortened, omitted };
   }

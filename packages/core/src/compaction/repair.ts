@@ -26,6 +26,8 @@ const BY_NAME = new Map([...Object.entries(OTHER_NAMES), ...HEADINGS.map((name) 
 
 const LONGEST_POINT = 700;
 const NOT_SUMMARY = /<(think|read-files|modified-files)>.*?(?:<\/\1>|$)|<\/?summary>/gs;
+/** Some models put their whole reply in a fence. */
+const WRAPPING_FENCE = /^`{3,}\w*\r?\n(.*?)(?:\n`{3,})?$/s;
 const MARKER = /^\s*(?:[-*+•]|\d+[.)])\s+(?:\[[ x]\]\s+)?/;
 
 function nameOf(title: string): string {
@@ -39,7 +41,7 @@ function nameOf(title: string): string {
 export function readPoints(written: string, untitled?: Heading): Point[] {
   const points: Point[] = [];
   let heading = untitled;
-  for (const { text, kind } of linesOf(written.replace(NOT_SUMMARY, ""))) {
+  for (const { text, kind } of linesOf(written.replace(NOT_SUMMARY, "").trim().replace(WRAPPING_FENCE, "$1"))) {
     const [, title = text, rest = ""] = /^([^:]*):(?:\*\*)?(.*)$/s.exec(text) ?? [];
     const named = kind === "prose" && !/^\s*[-*+•]\s/.test(text) ? BY_NAME.get(nameOf(title)) : undefined;
     heading = named ?? heading;

@@ -1,0 +1,70 @@
+import * as fc from "fast-check";
+import { expect, it } from "vitest";
+import { historyOf } from "../../../../test/support/work.ts";
+import { pointsOf, pointsWithin, textOfPoints } from "./points.ts";
+import { quotedValues, sourceCheck } from "./quoted-values.ts";
+import { readPoints, withoutInventions } from "./repair.ts";
+
+const call = { name: "bash", arguments: { command: 'grep "a b" C:\\tmp' }, result: "line one\nline two" };
+const isInSource = sourceCheck(historyOf([{ user: "Use port 8080." }, { text: "", calls: [call] }]));
+
+it("finds a value as it was written or as JSON escapes it, and nothing in a fenced block", () => {
+  const summary = 'A 5" disk, `8080`, "8081", ``grep "a b" C:\\tmp`` and `one\\nline`.\n```\n`skipped`\n```';
+  expect(quotedValues(summary, isInSource).map(({ value, inSource }) => [value, inSource])).toEqual([
+    ["8080", true],
+    ["8081", false],
+    ['grep "a b" C:\\tmp', true],
+    ["one\\nline", true],
+  ]);
+});
+
+it("does not take an earlier summary for a source", () => {
+  const content = [{ type: "text" as const, text: "`ghost`" }];
+  expect(sourceCheck([{ role: "note", source: "compaction", id: "c", time: 0, content }])("ghost")).toBe(false);
+});
+
+it.each([
+  "## Objective\n- Ship it.\n## Next Actions\n- Test.",
+  "Here is the summary.\r\n\r\n# Goal\r\nShip it.\r\n### Details\r\n## Next Steps\r\n1. Test.\r\n## Blocked\r\n- (none)",
+  "<think>## Objective\n- Hmm.</think>**Objective:** Ship it.\n**11. Next actions**\n* [ ] Test.",
+  "```markdown\n## Objective\n- Ship it.\n## Files Read\n- a.ts\n## Next Actions\n- Test.\n```",
+])("reads the same points from %j", (written) => {
+  expect(textOfPoints(readPoints(written))).toBe("## Objective\n- Ship it.\n## Next Actions\n- Test.");
+});
+
+it("checks the lines of a model's code block like any quoted value", () => {
+  const { points, unquoted } = withoutInventions(readPoints("## Errors\n```\nline two\nline nine\n```"), isInSource);
+  expect([points.map(({ text }) => text), unquoted]).toEqual([["`line two`", "line nine (unverified)"], 1]);
+});
+
+it("leaves no unsupported value quoted, and no point that reads back differently, whatever a model writes", async () => {
+  const pieces = [
+    "`",
+    "``",
+    "```",
+    '"',
+    "“",
+    "”",
+    "\n",
+    "\r",
+    " ",
+    "- ",
+    "## ",
+    "8080",
+    "ghost",
+    "\n## Objective\n",
+    "~~~",
+  ];
+  const property = fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 40, size: "max" }), (written) => {
+    const { points } = withoutInventions(readPoints(`## Objective\n${written.join("")}`), isInSource);
+    const text = textOfPoints(points);
+    expect(quotedValues(text, isInSource).filter(({ inSource }) => !inSource)).toEqual([]);
+    expect(pointsOf(text)).toMatchObject(points);
+  });
+  await fc.assert(property, { seed: 5, numRuns: 1000 });
+});
+
+it("trims each section from its end, so that a long one crowds out no other", () => {
+  const points = readPoints("## Completed Work\n- a1\n- a2\n- a3\n## Next Actions\n- b1\n- b2");
+  expect(pointsWithin(points, 3, () => 1).map(({ text }) => text)).toEqual(["a1", "a2", "b1"]);
+});
