@@ -25,9 +25,9 @@ function stepsOf(recording: string): Step[] {
   return [...steps, compaction("The earlier work is finished.", 0)];
 }
 
-/** A session file of any length: the recordings over and over, compacted where they were and wherever one ends. */
-export function longSession(recordings: readonly string[], entries: number): string {
-  const cycle = recordings.flatMap(stepsOf);
+/** A session file of any length: the recordings over and over. If `compacted`, it is so where they were and where one ends. */
+export function longSession(recordings: readonly string[], entries: number, { compacted = true } = {}): string {
+  const cycle = recordings.flatMap(stepsOf).filter(({ kept }) => compacted || kept === undefined);
   const header = { type: "session", version: 3, id: "long", timestamp: new Date(START), cwd: "/projects/long" };
   const records = Array.from({ length: entries }, (_, place) => {
     const { fields, kept } = cycle[place % cycle.length] as Step;

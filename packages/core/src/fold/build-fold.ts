@@ -26,6 +26,12 @@ export interface FoldInput {
 }
 
 /**
+ * In a young session the working set is held to a share of the history. The first fold is then cheap enough to make
+ * early, and what it drops can still be brought back.
+ */
+const YOUNG = { share: 1 / 6, leastTokens: 8000 };
+
+/**
  * Folds a branch. Room goes first to the current request, the user's words, the answer that the user is replying to
  * and the latest step, up to the hard limit. What is left under the target is split among the rest by their shares.
  */
@@ -75,7 +81,11 @@ export function buildFold(input: FoldInput): Fold {
   const conversation = [...[...words, ...answer].filter(({ at = 0 }) => at < foldEnd), ...noted, ...earlier];
   conversation.sort((a, b) => (a.at ?? -1) - (b.at ?? -1));
   const workRoom = {
-    workingSet: Math.min(workingSet, spare - (tail + answers + ledger) * scale - total(noted)),
+    workingSet: Math.min(
+      workingSet,
+      Math.max(YOUNG.leastTokens, tokensIn(0, length) * YOUNG.share),
+      spare - (tail + answers + ledger) * scale - total(noted),
+    ),
     ledger: ledger * scale,
     artifacts: input.artifacts,
     remarks: answers * scale - total(earlier),

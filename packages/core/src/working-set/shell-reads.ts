@@ -20,6 +20,7 @@ interface Window {
 type Range = Omit<Window, "path"> & { operands: Word[] };
 
 const ALL = Number.POSITIVE_INFINITY;
+const TRIMMED_LINES = 3;
 const SEARCH_FLAGS_WITH_VALUE = /^-(?:[ABCefgmtT]|-(?:glob|type|include|exclude|max-count|regexp))$/;
 const SEARCH_FLAGS_WITHOUT_LINES = /^-[A-Za-z]*[clLoqhb]|^--(?:count|files|only|json|heading|replace|vimgrep|column)/;
 
@@ -37,7 +38,8 @@ export function readsOf(pipeline: Pipeline, lines: Quote[], place: Place): FileE
   const shown = numbered ? withoutNumbers(lines) : lines;
   const last = shown?.at(-1);
   if (!shown || !last) return undefined;
-  const whole = start === 1 && lines.length < count;
+  // Output that falls just short of the range may only have had its blank last lines trimmed.
+  const whole = start === 1 && lines.length + TRIMMED_LINES < count;
   // The read tool shows a file's final line feed as one more, empty line. So does this, where it has seen the end.
   const ending = whole && last.source.text.endsWith("\n") ? [quote(last.source, last.source.text.length)] : [];
   return [{ kind: "read", path, passage: { start, lines: [...shown, ...ending] }, whole }];
