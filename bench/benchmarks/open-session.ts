@@ -1,9 +1,10 @@
-import { writeFileSync } from "node:fs";
+import { globSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { cacheDatabasePath } from "@plimsoll/engine/storage/cache-location";
+import { SAVED_ENTRIES, timelinesFolder } from "@plimsoll/inspector/library/saved-timelines";
 import type { Browser, Page } from "playwright-core";
 import { findChromium } from "../../scripts/chromium.ts";
 import { launchChromium, startHost } from "../../test/support/inspector-host.ts";
-import type { Files } from "../../test/support/pi-home.ts";
 import { PI_CLI } from "../../test/support/pi-rpc.ts";
 import { type Benchmark, percentile, type Row } from "../benchmark.ts";
 import { longSession } from "../long-session.ts";
@@ -19,33 +20,32 @@ const SIZES = [
   { entries: 20_000, target: "a fifth", limit: (peerMs: number): number => peerMs / 5 },
 ];
 
-const OPENINGS = { first: "for the first time", again: "again", newest: "as the newest session" };
+const OPENINGS = {
+  unsaved: "for the first time, with no saved timeline",
+  saved: "for the first time, once the background work is done",
+  again: "again, with no saved timeline",
+};
 
-/** Listed above the long session, so that it is not the newest, which the app reads ahead. */
-const NEWER = `${JSON.stringify({ type: "session", version: 3, id: "newer", timestamp: new Date(), cwd: "/newer" })}\n`;
 const LINK = 'main a[href^="#/session/"]';
 
-/** A new host and page, which have listed these sessions and finished their work in the background. */
-async function withList<Result>(browser: Browser, files: Files, use: (page: Page) => Promise<Result>): Promise<Result> {
-  const host = await startHost(files);
+/** A new host and page, which have listed the session and finished their work in the background. */
+async function withList<Result>(
+  browser: Browser,
+  text: string,
+  use: (page: Page, timelines: string) => Promise<Result>,
+): Promise<Result> {
+  const host = await startHost({ "long.jsonl": text });
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   try {
     page.setDefaultTimeout(120_000);
-    const readingAhead: Promise<unknown>[] = [];
-    page.on("request", (request) => {
-      if (request.url().endsWith("/session"))
-        readingAhead.push(
-          request
-            .response()
-            .then((reply) => reply?.finished())
-            .catch(() => {}),
-        );
-    });
     await page.goto(host.url);
     await page.locator(LINK).first().waitFor();
     await page.waitForResponse(async (reply) => reply.url().endsWith("/status") && !(await reply.json()).indexing);
-    await Promise.all(readingAhead);
-    return await use(page);
+    const timelines = timelinesFolder(cacheDatabasePath(join(host.sessionsDir, "../..")));
+    // A short session's is never saved.
+    const isLong = text.split("\n").length > SAVED_ENTRIES.fewest;
+    while (isLong && globSync("*.jsonl", { cwd: timelines }).length === 0) await page.waitForTimeout(100);
+    return await use(page, timelines);
   } finally {
     await page.close();
     await host.stop();
@@ -56,20 +56,21 @@ async function withList<Result>(browser: Browser, files: Files, use: (page: Page
 function timeOpening(page: Page): Promise<number> {
   return page.evaluate(async (link) => {
     const started = performance.now();
-    [...document.querySelectorAll<HTMLElement>(link)].at(-1)?.click();
+    document.querySelector<HTMLElement>(link)?.click();
     while (!document.querySelector(".timeline-chart canvas[width]")) await new Promise(requestAnimationFrame);
     await new Promise((painted) => setTimeout(painted));
     return performance.now() - started;
   }, LINK);
 }
 
-async function timeOpeningTwice(page: Page): Promise<{ first: number; again: number }> {
+async function timeUnsaved(page: Page, timelines: string): Promise<{ first: number; again: number }> {
+  rmSync(timelines, { recursive: true, force: true });
   const first = await timeOpening(page);
   await page.locator(".context-tab").waitFor();
   // A new page holds none of the answers.
   await page.goBack();
   await page.reload();
-  await page.locator(LINK).nth(1).waitFor();
+  await page.locator(LINK).waitFor();
   return { first, again: await timeOpening(page) };
 }
 
@@ -146,21 +147,17 @@ export const run: Benchmark = async ({ sessions, scratch }) => {
       text = longSession(sessions, entries);
       const copy = join(scratch, "copy.jsonl");
       const peerTimes: number[] = [];
-      const times: Record<keyof typeof OPENINGS, number[]> = { first: [], again: [], newest: [] };
+      const times: Record<keyof typeof OPENINGS, number[]> = { unsaved: [], saved: [], again: [] };
       for (let round = 0; round < ROUNDS; round++) {
         writeFileSync(copy, text);
         peerTimes.push(timeNode([PI_CLI, "--export", copy, join(scratch, "export.html")], scratch).seconds * 1000);
-        const { first, again } = await withList(
-          browser,
-          { "long.jsonl": text, "newer.jsonl": NEWER },
-          timeOpeningTwice,
-        );
-        times.first.push(first);
+        const { first, again } = await withList(browser, text, timeUnsaved);
+        times.unsaved.push(first);
         times.again.push(again);
-        times.newest.push(await withList(browser, { "long.jsonl": text }, timeOpening));
+        times.saved.push(await withList(browser, text, timeOpening));
       }
       const peer = percentile(peerTimes, 0.5);
-      for (const opening of ["first", "again", "newest"] as const) {
+      for (const opening of ["saved", "unsaved", "again"] as const) {
         const ours = percentile(times[opening], 0.5);
         rows.push({
           work: `Open ${entries.toLocaleString("en-US")} entries (${(text.length / 1e6).toFixed(0)} MB) ${OPENINGS[opening]}`,
@@ -171,7 +168,7 @@ export const run: Benchmark = async ({ sessions, scratch }) => {
         });
       }
     }
-    return [...rows, ...(await withList(browser, { "long.jsonl": text }, gestureRows))];
+    return [...rows, ...(await withList(browser, text, gestureRows))];
   } finally {
     await browser.close();
   }

@@ -1,4 +1,4 @@
-import { appendFileSync, rmSync } from "node:fs";
+import { appendFileSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchAgentDir, WORKER_FILE } from "../../../test/support/library.ts";
@@ -41,6 +41,28 @@ test("follows a session from its first line to its deletion", async () => {
   rmSync(pathOf("a"));
   await eventually(() => ask("sessions")).toEqual([]);
   expect((await post("session", { key })).status).toBe(404);
+});
+
+test("saves a long session's timeline, and uses it only while the file is as it was", async () => {
+  const place = scratchAgentDir();
+  const turns = Array.from({ length: 1000 }, () => rows).flat();
+  const path = sessionFile(turns, place.pathOf("long"));
+  const saved = () => globSync(join(place.agentDir, "plimsoll/cache/timelines/*.jsonl"));
+  const { ask, inspector } = start(place);
+  await eventually(saved).toHaveLength(1);
+  const [{ key }] = await ask("sessions");
+  const [sources, answer] = readFileSync(saved()[0], "utf8").split("\n");
+  const view = JSON.parse(answer);
+  expect(view).toEqual(await ask("session", { key, leafId: view.leafId }));
+  writeFileSync(saved()[0], `${sources}\n"from the cache"`);
+  expect(await ask("session", { key })).toBe("from the cache");
+
+  appendFileSync(path, jsonLines(chain([...turns, ...rows]).slice(-2)));
+  expect((await ask("session", { key })).totalCalls).toBe(1001);
+  await inspector.close();
+  rmSync(path);
+  start(place);
+  await eventually(saved).toEqual([]);
 });
 
 test("lists an opened file at once, and the samples as synthetic", async () => {

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { agentDir } from "@plimsoll/pi/locations";
 import { createHandler, type Handlers } from "./api/handler.ts";
@@ -6,6 +6,7 @@ import type { SearchHit } from "./api/library-views.ts";
 import { Follower } from "./library/follower.ts";
 import { Library } from "./library/library.ts";
 import { type Shelf, sessionKey } from "./library/listed-session.ts";
+import { SavedTimelines, stampOf } from "./library/saved-timelines.ts";
 import { settingsQueries } from "./settings/settings-queries.ts";
 import { type JobCells, Jobs } from "./workers/jobs.ts";
 import { Lane } from "./workers/lane.ts";
@@ -59,6 +60,11 @@ export function createInspector(options: InspectorOptions): Inspector {
   const scanned = library.scan().catch(() => {});
   sessionReader.run("prepareSessionQueries", agentDir(around)).catch(() => {});
   const following = follower.follow(library);
+  const timelines = new SavedTimelines(library.database, workerFile);
+  const saving = follower.caughtUp
+    .then(async () => timelines.update(await reader.run("sessions", library.shelf), (key) => library.find(key)))
+    // Without them, sessions only open more slowly.
+    .catch(() => {});
 
   async function shelf(): Promise<Shelf> {
     await scanned;
@@ -93,15 +99,17 @@ export function createInspector(options: InspectorOptions): Inspector {
       },
       fileStamp({ of }): string | null {
         const found = library.find(of);
-        const file = found && statSync(found.path, { throwIfNoEntry: false });
-        return file ? `${file.size} ${file.ctimeMs}` : null;
+        return found && stampOf(found.path);
       },
       openSamples: async () => ({ keys: (await openPath(samplesDir)).keys }),
       jobProgress: ({ id }) => jobs.progress(id),
       cancelJob: ({ id }) => ({ cancelled: jobs.cancel(id) }),
       ...settingsQueries(agentDir(around), async () => reader.run("sessions", await shelf())),
     },
-    session(name, input): Promise<string> {
+    async session(name, input): Promise<string> {
+      const isFirstScreen = name === "session" && Object.keys(input).length === 1;
+      const saved = isFirstScreen ? await timelines.read(await target(input.key)) : null;
+      if (saved) return saved;
       const answer = async (job?: JobCells): Promise<string> =>
         sessionReader.run("answerSessionQuery", name, input, { ...(await target(input.key)), job });
       return "jobId" in input ? jobs.run(input.jobId, answer) : answer();
@@ -113,8 +121,8 @@ export function createInspector(options: InspectorOptions): Inspector {
     openPath,
     async close(): Promise<void> {
       follower.stop();
-      await Promise.all([library.stopHelpers(), reader.stop(), indexer.stop(), sessionReader.stop()]);
-      await following;
+      await Promise.all([library.stopHelpers(), reader.stop(), indexer.stop(), sessionReader.stop(), timelines.stop()]);
+      await Promise.all([following, saving]);
     },
   };
 }

@@ -1,5 +1,7 @@
+import { rmSync } from "node:fs";
 import { counted } from "@plimsoll/core/usage/figures";
 import { deleteIndex } from "@plimsoll/engine/index/shared-index";
+import { timelinesFolder } from "@plimsoll/inspector/library/saved-timelines";
 import { thisThread } from "@plimsoll/inspector/workers/this-thread";
 import { commandLibrary, withListing } from "../command-library.ts";
 import { printable, printResult } from "../terminal.ts";
@@ -7,6 +9,7 @@ import { printable, printResult } from "../terminal.ts";
 export async function rebuild({ json }: { json?: boolean }): Promise<void> {
   const library = commandLibrary();
   deleteIndex(library.database);
+  rmSync(timelinesFolder(library.database), { recursive: true, force: true });
   const rows = await withListing(library, async () => {
     await library.indexText();
     return thisThread.run("sessions", library.shelf);

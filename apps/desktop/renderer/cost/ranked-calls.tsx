@@ -10,7 +10,7 @@ export type Measure = "Cached" | "Not cached" | "Reply" | "Cost";
 
 const MEASURES: Record<Measure, (call: CallPoint) => number> = {
   Cached: (call) => call.cacheReadTokens,
-  "Not cached": (call) => call.tokens - call.cacheReadTokens,
+  "Not cached": (call) => call.tokens + (call.unlistedTokens ?? 0) - call.cacheReadTokens,
   Reply: (call) => call.outputTokens,
   Cost: (call) => call.cost,
 };

@@ -10,7 +10,6 @@ import { formatAgo, formatDateTime } from "../format/time.ts";
 import { href } from "../routing/route.ts";
 import { useCollapsedProjects } from "./collapsed-projects.ts";
 import { ContextCurve } from "./context-curve.tsx";
-import { readAheadOnHover } from "./read-ahead.ts";
 import {
   groupByProject,
   type ListedSession,
@@ -121,13 +120,7 @@ function SessionLine({ listed: { session, depth }, all, tabIndex }: SessionLineP
     <div className="session-columns session-line">
       <div className="session-title" style={{ paddingLeft: 22 + 20 * Math.min(Math.max(0, depth - 1), MAX_INDENT) }}>
         {depth > 0 && <CornerDownRight className="faint" />}
-        <a
-          className="truncate"
-          href={href({ screen: "session", key })}
-          title={title}
-          tabIndex={tabIndex}
-          {...readAheadOnHover(session)}
-        >
+        <a className="truncate" href={href({ screen: "session", key })} title={title} tabIndex={tabIndex}>
           {title}
         </a>
         {parent && (

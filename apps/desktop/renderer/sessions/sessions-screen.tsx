@@ -11,7 +11,6 @@ import { setSearchOpen } from "../frame/search-state.ts";
 import { href, type SessionsRoute } from "../routing/route.ts";
 import { navigate } from "../routing/router.ts";
 import { NoSessions } from "./no-sessions.tsx";
-import { useReadAheadOfNewest } from "./read-ahead.ts";
 import { filterSessions, ownCost, parseSortOrder } from "./session-list.ts";
 import { parseScope, type Scope, scopeGroup, scopeLabel } from "./session-scope.ts";
 import { SessionTable } from "./session-table.tsx";
@@ -19,7 +18,6 @@ import { SessionTable } from "./session-table.tsx";
 type Params = NonNullable<SessionsRoute["params"]>;
 
 export function SessionsScreen({ route: { params = {} } }: { route: SessionsRoute }): ReactNode {
-  useReadAheadOfNewest();
   const scope = parseScope(params.in);
   const sessions = useApi("sessions", {});
   const overview = useApi("overview", {}, { enabled: scope !== null });

@@ -8,7 +8,6 @@ import { href } from "../routing/route.ts";
 import { useOpenSessionKey } from "../routing/router.ts";
 import { useCollapsedProjects } from "./collapsed-projects.ts";
 import { ContextCurve } from "./context-curve.tsx";
-import { readAheadOnHover } from "./read-ahead.ts";
 import { groupByProject, NEWEST_FIRST, type SidebarRow, sidebarRows } from "./session-list.ts";
 import { scopeHref } from "./session-scope.ts";
 import { VirtualRows } from "./virtual-rows.tsx";
@@ -45,7 +44,6 @@ export function SidebarSessions(): ReactNode {
             title={`${row.session.title}\n${formatDateTime(row.session.updatedAt)} · ${formatMoney(row.session.cost)}`}
             aria-current={row.key === openKey ? "page" : undefined}
             tabIndex={tabIndex}
-            {...readAheadOnHover(row.session)}
           >
             {row.depth > 0 && <CornerDownRight role="img" aria-label="Fork" />}
             <span className="truncate">{row.session.title}</span>

@@ -130,7 +130,9 @@ function CallFacts({ call }: { call: CallPoint }): ReactNode {
         <span className="number">{countOf(call.tokens, "token")}</span> <BasisLabel basis={call.basis} />
       </span>
       {call.basis !== "estimated" && (
-        <span className="number">{formatShare(call.cacheReadTokens, call.tokens)} cached</span>
+        <span className="number">
+          {formatShare(call.cacheReadTokens, call.tokens + (call.unlistedTokens ?? 0))} cached
+        </span>
       )}
       <span className="number">{formatMoney(call.cost)}</span>
       <span title={call.model}>{modelName(call.model)}</span>

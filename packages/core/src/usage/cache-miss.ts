@@ -1,4 +1,4 @@
-import { promptTokens, type Usage } from "../history/message.ts";
+import { billedPromptTokens, type Usage } from "../history/message.ts";
 import { duration } from "./figures.ts";
 
 export type CacheMissCause =
@@ -48,7 +48,7 @@ const NOISE_TOKENS = 1024;
 
 export function cacheAfter(state: CacheState | undefined, request: BilledRequest): CacheState | undefined {
   const { model, usage } = request;
-  if (promptTokens(usage) <= 0) return state;
+  if (billedPromptTokens(usage) <= 0) return state;
   const known = state?.readPrices ?? new Map<string, number | undefined>();
   const isNews = known.has(model) ? known.get(model) === undefined && usage.cacheRead > 0 : usesCache(usage);
   return { last: request, readPrices: isNews ? new Map(known).set(model, readPriceOf(usage)) : known };
@@ -66,10 +66,14 @@ export function cacheMissOf(
 ): CacheMiss | undefined {
   const { usage, model } = request;
   if (!state || !(usesCache(usage) || state.readPrices.has(model))) return undefined;
-  const reusable = Math.min(promptTokens(state.last.usage), promptTokens(usage), since.keptTokens ?? Infinity);
+  const reusable = Math.min(
+    billedPromptTokens(state.last.usage),
+    billedPromptTokens(usage),
+    since.keptTokens ?? Infinity,
+  );
   const tokens = reusable - usage.cacheRead;
   if (tokens <= NOISE_TOKENS) return undefined;
-  const paid = (usage.cost.input + usage.cost.cacheWrite) / (usage.input + usage.cacheWrite);
+  const paid = (usage.cost.input + usage.cost.cacheWrite) / (billedPromptTokens(usage) - usage.cacheRead);
   const read = readPriceOf(usage) ?? state.readPrices.get(model) ?? listedReadPrice;
   return {
     tokens,

@@ -49,6 +49,8 @@ export interface CallPoint {
   /** The prompt's size as predicted from earlier calls alone. */
   estimatedTokens: number;
   cacheReadTokens: number;
+  /** Uncached tokens beyond `tokens`, which only the total of a record with a blanked input shows. */
+  unlistedTokens?: number;
   outputTokens: number;
   cost: number;
   /** What happened since the previous call on the branch, or to this one. */

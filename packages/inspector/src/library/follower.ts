@@ -16,6 +16,12 @@ export class Follower {
   #error: string | null = null;
   #wake = new AbortController();
   #stopped = false;
+  readonly #caughtUp = Promise.withResolvers<void>();
+
+  /** Resolves when there is first nothing left to do, or the follower is stopped. */
+  get caughtUp(): Promise<void> {
+    return this.#caughtUp.promise;
+  }
 
   get status(): Pick<StatusView, "indexing" | "error"> {
     return { indexing: this.#indexing, error: this.#error };
@@ -33,6 +39,7 @@ export class Follower {
 
   stop(): void {
     this.#stopped = true;
+    this.#caughtUp.resolve();
     this.#wake.abort();
   }
 
@@ -45,6 +52,7 @@ export class Follower {
       const caughtUp = await this.#catchUp(library, signal);
       if (!caughtUp || signal.aborted) continue;
       this.#indexing = null;
+      this.#caughtUp.resolve();
       const pollCost = library.status.revision === revision ? performance.now() - started : 0;
       const pause = Math.min(Math.max(POLL_MS, pollCost * IDLE_PER_BUSY), LONGEST_PAUSE_MS);
       await setTimeout(pause, undefined, { signal }).catch(() => {});

@@ -21,6 +21,7 @@ export function callPointOf(call: AnalysedCall): CallPoint {
     byKind: presentKinds(attribution.byKind),
     estimatedTokens: call.predicted,
     cacheReadTokens: usage.cacheRead,
+    unlistedTokens: usage.unlisted,
     outputTokens: usage.output,
     cost: usage.cost.total,
     marks: marksOf(call),

@@ -26,13 +26,10 @@ export function costView(analysis: SessionAnalysis, leafId?: string): CostView {
 /** A provider's own total outranks the parts, which Pi prices from its catalogue. */
 function partsOf(calls: readonly AnalysedCall[], other: number): CostView["parts"] {
   const parts = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, other };
-  for (const { cost, unlisted } of calls.map(({ usage }) => usage)) {
+  for (const { cost } of calls.map(({ usage }) => usage)) {
     const priced = sum(CALL_PARTS.map((part) => cost[part]));
-    // Where the input was blanked, its price is what the total leaves.
-    const blanked = unlisted ? Math.max(0, cost.total - priced) : 0;
-    parts.input += blanked;
-    if (priced === 0) parts.other += cost.total - blanked;
-    else for (const part of CALL_PARTS) parts[part] += (cost[part] * (cost.total - blanked)) / priced;
+    if (priced === 0) parts.other += cost.total;
+    else for (const part of CALL_PARTS) parts[part] += (cost[part] * cost.total) / priced;
   }
   return parts;
 }

@@ -265,6 +265,19 @@ describe("cache misses", () => {
     expect(missesAfter(warm)).toMatchObject([{ cause: "unknown" }]);
   });
 
+  it("are found from the total where the input was blanked", () => {
+    const usage = {
+      input: 0,
+      output: 10,
+      cacheRead: 4000,
+      totalTokens: 20_030,
+      cost: { cacheRead: 0.004, total: 0.1642 },
+    };
+    expect(missesAfter(wait(20), { fields: { usage } })).toMatchObject([
+      { tokens: 16_000, cost: expect.closeTo(0.144, 6) },
+    ]);
+  });
+
   it("are not found in a hit, or on a model that reports no caching", () => {
     expect(missesAfter(wait(20), { usage: { cacheRead: 19_500, cacheWrite: 520 } })).toEqual([]);
     expect(missesAfter(wait(20), { usage: { input: 20_020, cacheWrite: 0 }, fields: { model: "local" } })).toEqual([]);

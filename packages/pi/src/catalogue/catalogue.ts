@@ -1,9 +1,9 @@
 /** Pi's models, without a dependency on Pi. Inside Pi, `ctx.model` is the better source. */
 
-import { join } from "node:path";
 import type { Model } from "@plimsoll/core/models/model";
 import { readPiJson } from "../locations.ts";
 import { asAmount, asFields, asList, asText, type Fields } from "../session/fields.ts";
+import { catalogueFiles } from "./catalogue-files.ts";
 import type { PackedCatalogue } from "./packed-models.ts";
 
 export interface CatalogueModel extends Model {
@@ -52,12 +52,13 @@ export class Catalogue {
 export async function loadCatalogue(agentDir: string): Promise<Catalogue> {
   const packed = (await import("./pi-models.json", { with: { type: "json" } })).default as unknown as PackedCatalogue;
   const models = unpack(packed);
-  for (const [provider, stored] of Object.entries(readPiJson(join(agentDir, "models-store.json")))) {
+  const files = catalogueFiles(agentDir);
+  for (const [provider, stored] of Object.entries(readPiJson(files.refreshed))) {
     const { lastModified, models: definitions } = asFields(stored);
     const isStale = provider in packed.providers && asAmount(lastModified) <= packed.generatedAt;
     if (!isStale) define(models, provider, { models: definitions });
   }
-  for (const [provider, config] of Object.entries(asFields(readPiJson(join(agentDir, "models.json")).providers))) {
+  for (const [provider, config] of Object.entries(asFields(readPiJson(files.custom).providers))) {
     configure(models, provider, asFields(config));
   }
   return new Catalogue(models);

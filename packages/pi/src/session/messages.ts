@@ -102,7 +102,10 @@ export function toUsage(value: unknown): Usage {
   };
   if (raw.reasoning !== undefined && raw.reasoning !== null) usage.reasoning = Math.round(asAmount(raw.reasoning));
   const unlisted = Math.round(asAmount(raw.totalTokens)) - promptTokens(usage) - usage.output;
-  if (usage.input === 0 && unlisted > 0) usage.unlisted = unlisted;
+  if (usage.input === 0 && unlisted > 0) {
+    usage.unlisted = unlisted;
+    cost.input ||= Math.max(0, cost.total - cost.output - cost.cacheRead - cost.cacheWrite);
+  }
   return usage;
 }
 

@@ -1,0 +1,91 @@
+/** A long session takes a second or more to read. Its first screen is worked out in the background, and kept. */
+
+import { statSync } from "node:fs";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { crc32 } from "node:zlib";
+import { journalPath } from "@plimsoll/engine/plans/journal-file";
+import { catalogueFiles } from "@plimsoll/pi/catalogue/catalogue-files";
+import writeFileAtomic from "write-file-atomic";
+import type { SessionRow } from "../api/library-views.ts";
+import { Lane } from "../workers/lane.ts";
+import type { SessionTarget } from "../workers/session-queries.ts";
+
+/** A shorter session opens at once anyway. A longer one takes too much memory to read unasked. */
+export const SAVED_ENTRIES = { fewest: 2000, most: 100_000 };
+const MOST_SAVED = 50;
+
+export function timelinesFolder(database: string): string {
+  return join(dirname(database), "timelines");
+}
+
+/** A value that changes whenever the file does. Null if there is no such file. */
+export function stampOf(path: string | URL): string | null {
+  const file = statSync(path, { throwIfNoEntry: false });
+  return file ? `${file.size} ${file.ctimeMs}` : null;
+}
+
+/** The files that an answer came from, as they stood. It is a saved file's first line; the answer is its second. */
+type Sources = { path: string; stamp: string | null }[];
+
+/** Answers to the `session` query for the branch that Pi would resume, as JSON. */
+export class SavedTimelines {
+  readonly #folder: string;
+  /** Each build has its own answers. */
+  readonly #build: string;
+  readonly #lane: Lane;
+
+  constructor(database: string, workerFile: string | URL) {
+    this.#folder = timelinesFolder(database);
+    this.#build = crc32(`${workerFile} ${stampOf(workerFile)}`).toString(16);
+    this.#lane = new Lane(workerFile);
+  }
+
+  /** Null if there is none, or it is stale or damaged. */
+  async read({ key }: SessionTarget): Promise<string | null> {
+    try {
+      const [sources = "", answer] = (await readFile(this.#fileOf(key), "utf8")).split("\n");
+      const isFresh = (JSON.parse(sources) as Sources).every(({ path, stamp }) => stampOf(path) === stamp);
+      return isFresh && answer ? answer : null;
+    } catch {
+      return null;
+    }
+  }
+
+  /** Saves what is missing for the newest long sessions, and deletes the rest. It runs once, and then stops. */
+  async update(rows: readonly SessionRow[], find: (key: string) => SessionTarget | null): Promise<void> {
+    const long = rows
+      .filter(({ entries }) => entries >= SAVED_ENTRIES.fewest && entries <= SAVED_ENTRIES.most)
+      .slice(0, MOST_SAVED);
+    const wanted = new Set(long.map(({ key }) => this.#fileOf(key)));
+    try {
+      for (const name of await readdir(this.#folder).catch(() => [])) {
+        if (!wanted.has(join(this.#folder, name))) await rm(join(this.#folder, name), { force: true });
+      }
+      for (const { key, id } of long) {
+        const target = find(key);
+        // One that cannot be saved is read when it is opened, which also reports the cause.
+        if (target && !(await this.read(target))) await this.#save(target, id).catch(() => {});
+      }
+    } finally {
+      await this.stop();
+    }
+  }
+
+  stop(): Promise<void> {
+    return this.#lane.stop();
+  }
+
+  async #save(target: SessionTarget, sessionId: string): Promise<void> {
+    const { key, path, agentDir } = target;
+    const paths = [path, journalPath(agentDir, sessionId), ...Object.values(catalogueFiles(agentDir))];
+    const sources: Sources = paths.map((source) => ({ path: source, stamp: stampOf(source) }));
+    const answer = await this.#lane.run("answerSessionQuery", "session", { key }, target);
+    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+    await writeFileAtomic(this.#fileOf(key), `${JSON.stringify(sources)}\n${answer}`, { mode: 0o600 });
+  }
+
+  #fileOf(key: string): string {
+    return join(this.#folder, `${key}-${this.#build}.jsonl`);
+  }
+}
