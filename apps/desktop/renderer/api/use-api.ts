@@ -8,6 +8,13 @@ interface ApiOptions {
   keepPrevious?: boolean;
 }
 
+export function apiQuery<Name extends QueryName>(
+  name: Name,
+  input: QueryInput<Name>,
+): { queryKey: [Name, QueryInput<Name>]; queryFn(): Promise<QueryOutput<Name>> } {
+  return { queryKey: [name, input], queryFn: () => callApi(name, input) };
+}
+
 /** A query's answer, fetched again whenever the sessions on disk change. */
 export function useApi<Name extends QueryName>(
   name: Name,
@@ -15,8 +22,7 @@ export function useApi<Name extends QueryName>(
   { enabled = true, keepPrevious = false }: ApiOptions = {},
 ): UseQueryResult<QueryOutput<Name>> {
   return useQuery<QueryOutput<Name>>({
-    queryKey: [name, input],
-    queryFn: () => callApi(name, input),
+    ...apiQuery(name, input),
     enabled,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     // The answer for another input shares little with this one, and comparing them costs a frame.
