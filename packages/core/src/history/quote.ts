@@ -1,9 +1,11 @@
+import { argumentsText } from "./argument-values.ts";
 import { replacementsOf } from "./edit-arguments.ts";
 import { type Message, textOf } from "./message.ts";
 
 /**
  * One string of a message. `field` is "" for its text. For the tool call in block 2 it is "2" (the arguments as JSON),
- * "2#name", "2.path" (one argument), or "2#old0" and "2#new0" (an edit's first replacement).
+ * "2#name", "2#values" (the arguments as plain text), "2.path" (one argument), or "2#old0" and "2#new0" (an edit's first
+ * replacement).
  */
 export interface Source {
   id: string;
@@ -31,6 +33,7 @@ function callText(message: Message, field: string): string {
   if (separator === "") return JSON.stringify(call.arguments);
   if (separator === ".") return typeof call.arguments[name] === "string" ? call.arguments[name] : "";
   if (name === "name") return call.name;
+  if (name === "values") return argumentsText(call.arguments);
   const replacement = replacementsOf(call.arguments)[Number(name.slice(3))];
   return (name.startsWith("old") ? replacement?.oldText : replacement?.newText) ?? "";
 }

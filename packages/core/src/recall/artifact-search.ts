@@ -3,7 +3,6 @@ import type { Branch } from "../history/branch.ts";
 import { counted } from "../usage/figures.ts";
 import { positionsOf } from "./handles.ts";
 import { countOnPage, type Page, pageOf } from "./pages.ts";
-import { literalPattern } from "./ranking.ts";
 import { checkedQuery, RECALL_TOOL } from "./tools.ts";
 
 export interface ArtifactRequest {
@@ -63,4 +62,9 @@ function numbered(line: string, index: number, pattern: RegExp): string {
   const from = line.length > LINE_CHARACTERS ? boundary(line, Math.max(0, at - LINE_CHARACTERS / 4)) : 0;
   const to = boundary(line, from + LINE_CHARACTERS);
   return `${index + 1}${at < 0 ? "-" : ":"}${from > 0 ? "…" : ""}${line.slice(from, to)}${to < line.length ? "…" : ""}`;
+}
+
+/** Matches a text as it is, in any case. */
+function literalPattern(text: string): RegExp {
+  return new RegExp(text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"), "iu");
 }

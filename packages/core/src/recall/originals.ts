@@ -1,6 +1,7 @@
 import { NOTE_HEADINGS } from "../fold/answers.ts";
 import { imagesOf } from "../fold/last-step.ts";
 import { describeCall } from "../fold/ledger.ts";
+import { argumentValues } from "../history/argument-values.ts";
 import { type Branch, handleOf, isSent } from "../history/branch.ts";
 import { type ToolCallBlock, textOf, toolCallsOf } from "../history/message.ts";
 import { textOfRope } from "../history/quote.ts";
@@ -47,12 +48,6 @@ export function headingAt(branch: Branch, at: number): string {
   const exchange = branch.exchangeAt(at);
   const source = exchange ? textOfRope(describeCall(exchange)) : message.toolName;
   return `${handle} ${message.isError ? "Error from" : "Result of"} ${source}`;
-}
-
-/** Every value in a call's arguments by its name, such as `edits.0.oldText`. Text is as it was meant, not as JSON. */
-export function argumentValues(value: unknown, name = ""): [name: string, text: string][] {
-  if (typeof value !== "object" || value === null) return [[name, String(value)]];
-  return Object.entries(value).flatMap(([key, inner]) => argumentValues(inner, name ? `${name}.${key}` : key));
 }
 
 function argumentsOf(heading: string, call: ToolCallBlock): Passage[] {

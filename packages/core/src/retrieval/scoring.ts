@@ -1,0 +1,92 @@
+import type { Postings } from "./postings.ts";
+import type { Query } from "./query.ts";
+
+export interface ScoredTerm {
+  term: string;
+  /** Its inverse document frequency. */
+  rarity: number;
+  /** Its bit in `Scores.masks`. */
+  bit: number;
+}
+
+/** By passage. */
+export interface Scores {
+  terms: ScoredTerm[];
+  /** The rarity of all the terms asked for, those that nothing holds included. */
+  wanted: number;
+  bm25: Float32Array;
+  credit: Float32Array;
+  /** Which of the terms it holds. */
+  masks: Int32Array;
+}
+
+/** BM25's constants. Length counts for little, as passages are already of a bounded size. */
+const SATURATION = 1.2;
+const LENGTH_WEIGHT = 0.3;
+
+/**
+ * The share of a term's score that is lent to a passage without the term, by its distance. A subject is named once and
+ * then talked about, so more is lent forwards.
+ */
+const REACH = 8;
+const LENT_FORWARDS = Array.from({ length: REACH }, (_, skipped) => 0.75 * 0.85 ** skipped);
+const LENT_BACKWARDS = Array.from({ length: REACH }, (_, skipped) => 0.55 * 0.8 ** skipped);
+
+/** As many as a mask has bits for. A longer query keeps its rarest. */
+const MOST_TERMS = 31;
+const SHORTEST_PREFIX = 3;
+
+export function scorePassages(
+  postings: Postings,
+  query: Query,
+  options: { neighbours: boolean; completes: boolean },
+): Scores {
+  const { lengths } = postings;
+  const count = lengths.length;
+  const last = [...query.terms.keys()].at(-1);
+  const asked = [...query.terms.keys()].map((term) => {
+    const isOpen = options.completes && term === last && term.length >= SHORTEST_PREFIX;
+    const list = isOpen && postings.of(term).length === 0 ? postings.startingWith(term) : postings.of(term);
+    const holders = list.length / 2;
+    return { term, list, rarity: Math.log(1 + (count - holders + 0.5) / (Math.max(1, holders) + 0.5)) };
+  });
+  const named = new Set(query.literals.flatMap(({ kind, terms }) => (kind === "whole" ? [] : terms)));
+  const used = asked
+    .filter(({ list }) => list.length > 0)
+    .sort((a, b) => Number(named.has(b.term)) - Number(named.has(a.term)) || b.rarity - a.rarity)
+    .slice(0, MOST_TERMS);
+
+  const [bm25, credit, masks] = [new Float32Array(count), new Float32Array(count), new Int32Array(count)];
+  const perWord = (SATURATION * LENGTH_WEIGHT * count) / Math.max(1, postings.totalLength);
+  for (const [place, { list, rarity }] of used.entries()) {
+    let [previous, previousScore] = [-1, 0];
+    for (let index = 0; index < list.length; index += 2) {
+      const passage = list[index] ?? 0;
+      const times = list[index + 1] ?? 0;
+      const damping = SATURATION * (1 - LENGTH_WEIGHT) + perWord * (lengths[passage] ?? 0);
+      const score = (rarity * times * (SATURATION + 1)) / (times + damping);
+      bm25[passage] = (bm25[passage] ?? 0) + score;
+      masks[passage] = (masks[passage] ?? 0) | (1 << place);
+      if (options.neighbours) lend(credit, previous, previousScore, passage, score);
+      previous = passage;
+      previousScore = score;
+    }
+    if (options.neighbours) lend(credit, previous, previousScore, count, 0);
+  }
+  const terms = used.map(({ term, rarity }, place) => ({ term, rarity, bit: 1 << place }));
+  const wanted = asked.reduce(
+    (sum, term) => sum + (term.list.length === 0 || used.includes(term) ? term.rarity : 0),
+    0,
+  );
+  return { terms, wanted, bm25, credit, masks };
+}
+
+/** Credits the passages between two that hold a term. */
+function lend(credit: Float32Array, from: number, fromScore: number, to: number, toScore: number): void {
+  for (let at = from + 1; at < to; at++) {
+    if (at - from > REACH) at = Math.max(at, to - REACH);
+    const forwards = at - from > REACH ? 0 : fromScore * (LENT_FORWARDS[at - from - 1] ?? 0);
+    const backwards = to - at > REACH ? 0 : toScore * (LENT_BACKWARDS[to - at - 1] ?? 0);
+    credit[at] = (credit[at] ?? 0) + Math.max(forwards, backwards);
+  }
+}

@@ -1,0 +1,158 @@
+import { byRank, type Candidate } from "./candidate.ts";
+import { fuse } from "./fusion.ts";
+import { passagesOf } from "./passages.ts";
+import { Postings } from "./postings.ts";
+import type { Literal, Query } from "./query.ts";
+import { type Scores, scorePassages } from "./scoring.ts";
+
+export interface SearchOptions<Item> {
+  limit: number;
+  /** Applied before the limit. */
+  accepts?: (item: Item) => boolean;
+  /** Multiplies a document's score: for recency, say, or for who wrote it. */
+  boost?: (item: Item) => number;
+  /** The last word may be unfinished. */
+  completes?: boolean;
+  /** A second ranking, by document number; higher is closer. Each document in it is a candidate, so pass only the best. */
+  similarities?: ReadonlyMap<number, number>;
+}
+
+interface Stored<Item> {
+  item: Item;
+  text: string;
+  firstPassage: number;
+}
+
+interface Passage {
+  document: number;
+  start: number;
+  end: number;
+}
+
+/** Without an exact match, a score below this share of the best is noise. */
+const FLOOR = 0.15;
+
+/** How many lexical candidates a second ranking may reorder. */
+const FUSED = 100;
+
+/** Texts in memory, to search. Adding one costs only that one. */
+export class TextIndex<Item> {
+  readonly #documents: (Stored<Item> | undefined)[] = [];
+  readonly #passages: Passage[] = [];
+  readonly #postings = new Postings();
+  readonly #neighbours: boolean;
+
+  /** With `neighbours`, documents are the turns of a conversation, and lend each other credit. */
+  constructor({ neighbours }: { neighbours: boolean }) {
+    this.#neighbours = neighbours;
+  }
+
+  /** How many documents were ever added. */
+  get size(): number {
+    return this.#documents.length;
+  }
+
+  /** Returns the document's number. They count from 0. */
+  add(item: Item, text: string): number {
+    const document = this.size;
+    this.#documents.push({ item, text, firstPassage: this.#passages.length });
+    for (const [start, end] of passagesOf(text)) {
+      this.#passages.push({ document, start, end });
+      this.#postings.add(text.slice(start, end));
+    }
+    return document;
+  }
+
+  /** It is never found again, though its words still count towards how rare they are. */
+  remove(document: number): void {
+    this.#documents[document] = undefined;
+  }
+
+  document(document: number): { item: Item; text: string } | undefined {
+    return this.#documents[document];
+  }
+
+  /** The best documents, each once, with its best passage. */
+  search(query: Query, options: SearchOptions<Item>): Candidate<Item>[] {
+    const { limit, similarities, completes = false } = options;
+    const scores = scorePassages(this.#postings, query, { neighbours: this.#neighbours, completes });
+    const lexical = this.#best(query, scores, { ...options, limit: similarities ? Math.max(limit, FUSED) : limit });
+    if (!similarities) return lexical;
+    const found = new Set(lexical.map(({ document }) => document));
+    const others = [...similarities.keys()].flatMap((document) => {
+      const stored = this.#documents[document];
+      if (!stored?.text || found.has(document) || options.accepts?.(stored.item) === false) return [];
+      return this.#candidate(query, scores, stored.firstPassage, [], options.boost?.(stored.item) ?? 1);
+    });
+    return fuse([...lexical, ...others], similarities).slice(0, limit);
+  }
+
+  /** One pass. A passage's text is read, to look for literals, only if it could then be among the best. */
+  #best(query: Query, scores: Scores, { limit, accepts, boost }: SearchOptions<Item>): Candidate<Item>[] {
+    const literals = literalMasks(query, scores);
+    let kept = new Map<number, { document: number; passage: number; exact: Literal[]; score: number; boost: number }>();
+    let bar = { exact: 0, score: 0 };
+    for (let passage = this.#passages.length - 1; passage >= 0; passage--) {
+      const mask = scores.masks[passage] ?? 0;
+      if (mask === 0) continue;
+      let possible = 0;
+      for (const literal of literals) if ((mask & literal.mask) === literal.mask) possible++;
+      if (possible < bar.exact) continue;
+      const { document, start, end } = this.#passages[passage] as Passage;
+      const stored = this.#documents[document];
+      if (!stored) continue;
+      const factor = boost?.(stored.item) ?? 1;
+      const score = scoreOf(scores, passage) * factor;
+      if ((possible === bar.exact && score < bar.score) || accepts?.(stored.item) === false) continue;
+      const text = possible > 0 ? stored.text.slice(start, end) : "";
+      const exact = literals.filter((literal) => (mask & literal.mask) === literal.mask && literal.pattern.test(text));
+      const rival = kept.get(document);
+      if (rival && (rival.exact.length - exact.length || rival.score - score) > 0) continue;
+      kept.set(document, { document, passage, exact, score, boost: factor });
+      if (kept.size < 2 * limit) continue;
+      const best = [...kept.values()]
+        .sort((a, b) => b.exact.length - a.exact.length || b.score - a.score || b.document - a.document)
+        .slice(0, limit);
+      kept = new Map(best.map((entry) => [entry.document, entry]));
+      bar = { exact: best.at(-1)?.exact.length ?? 0, score: best.at(-1)?.score ?? 0 };
+    }
+    const candidates = [...kept.values()].map((entry) =>
+      this.#candidate(query, scores, entry.passage, entry.exact, entry.boost),
+    );
+    const floor = FLOOR * candidates.reduce((top, { score }) => Math.max(top, score), 0);
+    return candidates
+      .filter(({ score, signals }) => score >= floor || signals.exact.length > 0)
+      .sort(byRank)
+      .slice(0, limit);
+  }
+
+  #candidate(query: Query, scores: Scores, passage: number, exact: Literal[], boost: number): Candidate<Item> {
+    const { document, start, end } = this.#passages[passage] as Passage;
+    const held = scores.terms
+      .filter(({ bit }) => (scores.masks[passage] ?? 0) & bit)
+      .sort((a, b) => b.rarity - a.rarity);
+    const signals = {
+      exact: exact.map(({ text }) => text),
+      words: held.map(({ term }) => query.terms.get(term) ?? term),
+      coverage: held.reduce((sum, { rarity }) => sum + rarity, 0) / (scores.wanted || 1),
+      bm25: scores.bm25[passage] ?? 0,
+      neighbours: scores.credit[passage] ?? 0,
+      boost,
+      similarity: null,
+    };
+    const { item } = this.#documents[document] as Stored<Item>;
+    return { item, document, start, end, score: scoreOf(scores, passage) * boost, signals };
+  }
+}
+
+/** Each literal, with the terms that a passage must have before it is worth reading for it. */
+function literalMasks({ literals }: Query, { terms }: Scores): (Literal & { mask: number })[] {
+  return literals.flatMap((literal) => {
+    const mask = terms.reduce((all, { term, bit }) => (literal.terms.includes(term) ? all | bit : all), 0);
+    return mask === 0 ? [] : { ...literal, mask };
+  });
+}
+
+function scoreOf({ bm25, credit }: Scores, passage: number): number {
+  return (bm25[passage] ?? 0) + (credit[passage] ?? 0);
+}
