@@ -6,6 +6,7 @@ import { stem } from "porter2";
 export const UNSPACED = String.raw`\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 
 /** A terminal's colour code is matched so that its last letter does not join the word after it. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one
 const RUN = /\x1b\[[\d;]*[a-zA-Z]|[\w\u00c0-\u1fff\u2e80-\uffff]+/g;
 const WORD = new RegExp(String.raw`(?:(?=[\p{L}\p{M}])[${UNSPACED}])+|(?:(?![${UNSPACED}])[\p{L}\p{N}_]\p{M}*)+`, "gu");
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
