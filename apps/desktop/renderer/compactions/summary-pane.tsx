@@ -15,7 +15,7 @@ const VIEWS = [
 
 export function SummaryPane({ view, branch }: { view: CompactionView; branch: Branch }): ReactNode {
   const [shown, show] = useState<"text" | "graph">("text");
-  const { summary, unsourced, notices, nodes } = view;
+  const { passages, unsourced, notices, nodes } = view;
   const plugins = useMemo((): ComponentProps<typeof Markdown>["plugins"] => [[markUnsourced, unsourced]], [unsourced]);
   return (
     <div className="context-pane">
@@ -31,12 +31,8 @@ export function SummaryPane({ view, branch }: { view: CompactionView; branch: Br
           </Notice>
         ))}
         {shown === "graph" && <SummaryGraph nodes={nodes} entryId={view.entryId} branch={branch} />}
-        {shown === "text" &&
-          (summary.trim() ? (
-            <Markdown text={summary} plugins={plugins} />
-          ) : (
-            <p className="faint">The summary is empty.</p>
-          ))}
+        {shown === "text" && passages.map((text) => <Markdown key={text} text={text} plugins={plugins} />)}
+        {shown === "text" && passages.join("").trim() === "" && <p className="faint">The summary is empty.</p>}
       </section>
     </div>
   );

@@ -1,7 +1,7 @@
 import type { Carrier, Fate } from "@plimsoll/core/compaction/survival-text";
 import type { CompactionView } from "@plimsoll/inspector/api/compaction-views";
 
-/** `aside` is a loss that does no harm, and is left out of the counts. */
+/** `aside` is a loss that does no harm. */
 export type Standing = Fate["fate"] | "aside";
 
 export interface SurvivalRow {
@@ -42,8 +42,8 @@ export function survivalGroups({ messages, files, errors, values }: CompactionVi
         rowOf(
           item,
           item.text || "A message without text",
-          item.inherited && "From before the previous compaction",
-          item.slight,
+          item.inherited && "Compacted before",
+          item.slight && item.fate === "lost",
         ),
       ),
     },

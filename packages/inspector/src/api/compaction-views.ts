@@ -39,7 +39,8 @@ export interface CompactionView extends Omit<Survival, "refetchesIn"> {
   headline: string;
   /** Who wrote the summary, such as "Pi" or "Plimsoll, without a model". */
   author: string;
-  summary: string;
+  /** The summary, in pieces that are each short enough to render as Markdown. */
+  passages: string[];
   before: PromptSize;
   after: PromptSize;
   /** What the summariser's calls cost, where that was recorded, and what the cache miss after it did. */

@@ -92,6 +92,15 @@ it("reads DS4's graph, and reports a record that is damaged", () => {
   });
 });
 
+it("cuts a long summary between its blocks, and never inside a fence", () => {
+  const block = `## Part\n\`\`\`\n${"line\n\n".repeat(1000)}\`\`\`\n\n`;
+  expect(compactionView(open([...OPENING, compaction(block.repeat(3), "e5")]), "e7").passages).toEqual([
+    block,
+    block,
+    block,
+  ]);
+});
+
 it("refuses an entry that is no compaction", () => {
   expect(() => compactionView(open(OPENING), "e1")).toThrow("There is no compaction e1 on this branch.");
 });

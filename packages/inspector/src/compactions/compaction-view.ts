@@ -22,7 +22,7 @@ const lastJudged = new WeakMap<OpenSession, { key: string; judgement: Judgement 
 
 export function compactionView(analysis: SessionAnalysis, entryId: string, leafId?: string): CompactionView {
   const site = siteOf(analysis, entryId, leafId);
-  const { survival, ...judged } = judgementOf(analysis.session, site);
+  const { survival, summaryCost, ...judged } = judgementOf(analysis.session, site);
   const sizeOf = sizesAt(site.previousCall);
   const removed = new Map(site.nextCall?.removal?.pieces.map(({ piece, byKind }) => [piece.key, byKind]));
   const replaced = site.replaced.map((part) => {
@@ -33,7 +33,7 @@ export function compactionView(analysis: SessionAnalysis, entryId: string, leafI
     ...judged,
     entryId,
     ...promptSizes(site),
-    cost: { summary: site.record.spend?.usage.cost.total ?? null, cache: cacheCostOf(analysis, site) },
+    cost: { summary: summaryCost, cache: cacheCostOf(analysis, site) },
     replaced,
     messages: survival.messages.map((message) => ({ ...message, text: message.text.slice(0, SHOWN_CHARACTERS) })),
     files: survival.files,

@@ -1,4 +1,5 @@
 import type { Compaction, SummaryGraph, SummaryNode } from "@plimsoll/core/compaction/graph";
+import { linesOf } from "@plimsoll/core/compaction/prose-lines";
 import { quotedValues, sourceCheck } from "@plimsoll/core/compaction/quoted-values";
 import { type Survival, survivalOf } from "@plimsoll/core/compaction/survival";
 import { bareValue } from "@plimsoll/core/compaction/survival-values";
@@ -15,8 +16,13 @@ import type { EntryRecord } from "../session/open-session-records.ts";
 import { isSystemPart, type Part } from "../session/request-pieces.ts";
 import type { CompactionSite } from "./compaction-site.ts";
 
+/** Well under the length past which the renderer shows Markdown as plain text. */
+const PASSAGE_CHARACTERS = 5000;
+
 /** The part of a compaction's view that needs the text of the history, and that later entries do not change. */
-export interface Judgement extends Pick<CompactionView, "author" | "summary" | "nodes" | "unsourced" | "notices"> {
+export interface Judgement extends Pick<CompactionView, "author" | "passages" | "nodes" | "unsourced" | "notices"> {
+  /** What the summariser's calls cost, where that was recorded. */
+  summaryCost: number | null;
   survival: Survival;
 }
 
@@ -34,13 +40,14 @@ export function judge(session: OpenSession, site: CompactionSite): Judgement {
   const inContext = new Set([...site.replaced, ...site.kept].map(({ entry }) => entry.id));
   const graph = summaryGraphOf(entries);
   const compaction = graph.compactions.at(-1) as Compaction;
-  const isPlain = compaction.origin === "plimsoll" && compaction.run.method === "plain";
   const nodes = nodesUnder(graph, compaction.rootId);
   return {
     author: authorOf(compaction, own?.raw.fromHook === true, nodes[0]?.model),
-    summary,
+    passages: passagesOf(summary),
     nodes,
-    unsourced: isPlain ? [] : unsourcedIn(summary, history),
+    summaryCost:
+      site.record.spend?.usage.cost.total ?? (compaction.origin === "plimsoll" ? compaction.run.cost : null) ?? null,
+    unsourced: unsourcedIn(claimsOf(summary, compaction), history),
     notices: [...noticesOf(compaction, graph), ...foldNotices(site)],
     survival: survivalOf({
       replaced: messagesOf(site.replaced),
@@ -68,6 +75,24 @@ function foldNotices({ previousCall, nextCall }: CompactionSite): string[] {
   return isUnknown ? ["The next request's fold is not known, and may hold some of what is listed as lost."] : [];
 }
 
+/** The part of a summary that a model may have written. Ours open with fixed words, before their first heading. */
+function claimsOf(summary: string, compaction: Compaction): string {
+  if (compaction.origin !== "plimsoll") return summary;
+  return compaction.run.method === "plain" ? "" : summary.slice(Math.max(0, summary.search(/^## /m)));
+}
+
+/** Cuts only between blocks, so each passage is Markdown by itself. */
+function passagesOf(summary: string): string[] {
+  const starts = [0];
+  let followsBlank = false;
+  for (const { text, start, kind } of linesOf(summary)) {
+    const opensBlock = followsBlank && kind === "prose" && /^\S/.test(text);
+    if (opensBlock && start - (starts.at(-1) ?? 0) > PASSAGE_CHARACTERS) starts.push(start);
+    followsBlank = text === "";
+  }
+  return starts.map((start, index) => summary.slice(start, starts[index + 1]));
+}
+
 function unsourcedIn(summary: string, history: Message[]): string[] {
   // A summary mostly quotes the latest messages, so the search ends sooner if they come first.
   const isInSource = sourceCheck(history.toReversed());
@@ -75,17 +100,15 @@ function unsourcedIn(summary: string, history: Message[]): string[] {
   return [...new Set(values.flatMap(({ value, inSource }) => (inSource ? [] : value)))];
 }
 
-/** Depth first, and the newest child first, so that this compaction's own nodes lead. */
+/** As a tree: a node with two parents stands under the first. */
 function nodesUnder({ nodes }: SummaryGraph, rootId: string): SummaryNode[] {
-  const found = new Set<SummaryNode>();
-  const waiting = [rootId];
-  for (let id = waiting.pop(); id !== undefined; id = waiting.pop()) {
+  const found: SummaryNode[] = [];
+  const ids = new Set([rootId]);
+  for (const id of ids) {
     const node = nodes.get(id);
-    if (!node || found.has(node)) continue;
-    found.add(node);
-    waiting.push(...node.children);
+    if (node) found.push({ ...node, children: node.children.filter((child) => !ids.has(child) && ids.add(child)) });
   }
-  return [...found];
+  return found;
 }
 
 function authorOf(compaction: Compaction, fromExtension: boolean, model: string | undefined): string {
