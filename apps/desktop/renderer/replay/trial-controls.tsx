@@ -66,7 +66,7 @@ interface FieldProps extends ComponentProps<"input"> {
 }
 
 /** A replay starts on Enter, on leaving the field, or on a pick from its list; not at each letter. */
-function Field({ label, value, onCommit, ...input }: FieldProps): ReactNode {
+export function Field({ label, value, onCommit, ...input }: FieldProps): ReactNode {
   const [draft, setDraft] = useState<string>();
   function commit(text: string | undefined): void {
     setDraft(undefined);
@@ -91,7 +91,7 @@ function Field({ label, value, onCommit, ...input }: FieldProps): ReactNode {
   );
 }
 
-const ModelList = memo(function ModelList({ id, sessionKey }: { id: string; sessionKey: string }): ReactNode {
+export const ModelList = memo(function ModelList({ id, sessionKey }: { id: string; sessionKey: string }): ReactNode {
   const { data: models = [] } = useApi("replayModels", { key: sessionKey });
   return (
     <datalist id={id}>

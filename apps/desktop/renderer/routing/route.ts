@@ -28,6 +28,8 @@ export interface SessionRoute {
   model?: string;
   set?: string;
   cache?: string;
+  /** The model that the chosen call is imagined to go to. */
+  to?: string;
 }
 
 export interface SettingsRoute {
@@ -47,8 +49,8 @@ export function href(route: Route): string {
     case "settings":
       return `#/settings${queryString({ project: route.project })}`;
     case "session": {
-      const { key, tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache } = route;
-      const query = queryString({ tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache });
+      const { key, tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to } = route;
+      const query = queryString({ tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to });
       return `#/session/${encodeURIComponent(key)}${query}`;
     }
   }
@@ -63,9 +65,9 @@ export function parseRoute(hash: string): Route {
   if (screen !== "session" || !encodedKey) return { screen: "sessions", params };
   // Unlike decodeURIComponent, this does not throw on an address that was cut short.
   const key = new URLSearchParams(`key=${encodedKey}`).get("key") ?? encodedKey;
-  const { tab, leaf, entry, item, show, kind, only, sort, view, model, set, cache } = params;
+  const { tab, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to } = params;
   const call = /^[1-9]\d*$/.test(params.call ?? "") ? Number(params.call) : undefined;
-  return { screen, key, tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache };
+  return { screen, key, tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to };
 }
 
 function queryString(params: Record<string, string | number | undefined>): string {

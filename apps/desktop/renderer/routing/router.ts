@@ -16,6 +16,16 @@ export function useOpenSessionKey(): string | null {
   return useRouteStore(({ route }) => (route.screen === "session" ? route.key : null));
 }
 
+let lastSessionKey: string | undefined;
+useRouteStore.subscribe((_, { route: left }) => {
+  if (left.screen === "session") lastSessionKey = left.key;
+});
+
+/** For a screen that is about no one session: the one that was open before it. */
+export function lastOpenedSession(): string | undefined {
+  return lastSessionKey;
+}
+
 export function useScreen(): Route["screen"] {
   return useRouteStore(({ route }) => route.screen);
 }

@@ -30,11 +30,15 @@ const TranscriptTab = lazy(async () => ({ default: (await import("../transcript/
 const CompactionsTab = lazy(async () => ({
   default: (await import("../compactions/compactions-tab.tsx")).CompactionsTab,
 }));
+const SwitchesTab = lazy(async () => ({ default: (await import("../switches/switches-tab.tsx")).SwitchesTab }));
+const PrivacyTab = lazy(async () => ({ default: (await import("../privacy/privacy-tab.tsx")).PrivacyTab }));
 
 /** The tabs under the timeline. The first is the default. */
 export const SESSION_TABS: SessionTab[] = [
   { id: "context", label: "Context", Panel: ContextTab },
   { id: "transcript", label: "Transcript", Panel: TranscriptTab },
   { id: "compactions", label: "Compactions", Panel: CompactionsTab },
+  { id: "switches", label: "Switches", Panel: SwitchesTab },
+  { id: "privacy", label: "Privacy", Panel: PrivacyTab },
   { id: "cost", label: "Cost", Panel: CostTab },
 ];

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { PrivacyPreview } from "../privacy/privacy-preview.tsx";
 import { type SectionProps, SettingsSection } from "./settings-section.tsx";
 
 export function PrivacyPanel({ settings, projectKey }: SectionProps): ReactNode {
@@ -9,7 +10,7 @@ export function PrivacyPanel({ settings, projectKey }: SectionProps): ReactNode 
           ? "What may leave this machine. A project can only make the global rules stricter."
           : "What may leave this machine, and for which providers."}
       </p>
-      {/* The place for a preview of these rules' effect on a session. Each save fetches every query again. */}
+      <PrivacyPreview projectKey={projectKey} rules={JSON.stringify(settings)} />
     </SettingsSection>
   );
 }

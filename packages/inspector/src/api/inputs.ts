@@ -12,6 +12,7 @@ const trial = z.object({
   set: z.array(z.string()).max(100).optional(),
   cacheNeverExpires: z.boolean().optional(),
 });
+const callTo = z.object({ key, call, model: z.string().min(1).max(300) });
 const settingKey = z.array(z.string()).min(1);
 const change = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("set"), path: settingKey, value: z.unknown() }),
@@ -39,6 +40,14 @@ export const inputs: { [Name in QueryName]: z.ZodType<QueryInput<Name>> } = {
   cost: branch,
   compactions: branch,
   compaction: branch.extend({ entryId: z.string() }),
+  switches: branch,
+  switchReport: branch.extend({ entryId: z.string() }),
+  whatIfSwitched: callTo,
+  privacy: callTo,
+  privacyItem: callTo.extend({ itemKey: z.string() }),
+  privacyPreview: z.object({ key }),
+  sentSecrets: z.object({ key }),
+  revealSecret: z.object({ key, id: z.string() }),
   transcript: branch,
   transcriptBodies: branch.extend({ entryIds: z.array(z.string()).max(200) }),
 };

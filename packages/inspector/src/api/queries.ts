@@ -1,5 +1,7 @@
 import type { Change } from "@plimsoll/core/config/change";
+import type { PrivacyPreview, PrivacyView, ReceivedPart, SecretsView } from "../privacy/privacy-views.ts";
 import type { SettingsView } from "../settings/settings-view.ts";
+import type { SwitchesView, SwitchReport } from "../switches/switch-views.ts";
 import type { CompactionRow, CompactionView } from "./compaction-views.ts";
 import type { OverviewView, SearchHit, SessionRow, StatusView } from "./library-views.ts";
 import type { JobProgress, ReplayView, Trial } from "./replay-views.ts";
@@ -10,6 +12,13 @@ import type { RowBody, TranscriptView } from "./transcript-views.ts";
 interface BranchInput {
   key: string;
   leafId?: string;
+}
+
+/** A call, had it gone to `model`, which is `provider/id`. */
+interface CallTo {
+  key: string;
+  call: number;
+  model: string;
 }
 
 type NoInput = Record<string, never>;
@@ -47,6 +56,14 @@ export interface Queries {
   cost: { input: BranchInput; output: CostView };
   compactions: { input: BranchInput; output: CompactionRow[] };
   compaction: { input: BranchInput & { entryId: string }; output: CompactionView };
+  switches: { input: BranchInput; output: SwitchesView };
+  switchReport: { input: BranchInput & { entryId: string }; output: SwitchReport };
+  whatIfSwitched: { input: CallTo; output: SwitchReport };
+  privacy: { input: CallTo; output: PrivacyView };
+  privacyItem: { input: CallTo & { itemKey: string }; output: ReceivedPart[] };
+  privacyPreview: { input: { key: string }; output: PrivacyPreview };
+  sentSecrets: { input: { key: string }; output: SecretsView };
+  revealSecret: { input: { key: string; id: string }; output: { value: string } };
   transcript: { input: BranchInput; output: TranscriptView };
   /** The bodies of up to 200 rows of that branch, in the order asked. An id that names no row is left out. */
   transcriptBodies: { input: BranchInput & { entryIds: string[] }; output: RowBody[] };

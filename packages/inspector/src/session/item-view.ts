@@ -35,7 +35,7 @@ function findPiece({ session }: SessionAnalysis, call: AnalysedCall, key: string
   return found?.piece;
 }
 
-function partsOf(message: Message, model: string): ItemPart[] {
+export function partsOf(message: Message, model: string): ItemPart[] {
   if (message.role === "system") return systemParts(message).map(itemPart);
   const blocks: readonly Block[] = message.content;
   const isForeign = message.role === "assistant" && message.model !== model;

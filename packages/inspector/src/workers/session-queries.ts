@@ -3,12 +3,16 @@ import type { QueryInput, QueryName, QueryOutput } from "../api/queries.ts";
 import type { Trial } from "../api/replay-views.ts";
 import { compactionRows } from "../compactions/compaction-site.ts";
 import { compactionView } from "../compactions/compaction-view.ts";
+import { privacyPreview, privacyView, receivedText } from "../privacy/privacy-view.ts";
+import { revealSecret, sentSecrets } from "../privacy/sent-secrets.ts";
+import type { SessionPrivacy } from "../privacy/session-privacy.ts";
 import { contextView } from "../session/context-view.ts";
 import { costView } from "../session/cost-view.ts";
 import { itemView } from "../session/item-view.ts";
 import { type OpenSession, OpenSessions } from "../session/open-session.ts";
 import { analysisOf, type SessionAnalysis } from "../session/session-analysis.ts";
 import { sessionView } from "../session/session-view.ts";
+import { switchesView } from "../switches/switch-list.ts";
 import { transcriptBodiesOf, transcriptOf } from "../transcript/transcript.ts";
 import type { JobCells } from "./jobs.ts";
 
@@ -64,9 +68,28 @@ const sessionQueries: SessionQueries = {
   cost: ({ analysis }, { leafId }) => costView(analysis, leafId),
   compactions: ({ session }, { leafId }) => compactionRows(session.tree.branchThrough(leafId)),
   compaction: ({ analysis }, { entryId, leafId }) => compactionView(analysis, entryId, leafId),
+  switches: ({ analysis }, { leafId }) => switchesView(analysis, leafId),
+  switchReport: async (subject, { entryId, leafId }) =>
+    (await loadSwitchReport()).switchReport(await privacyIn(subject), entryId, leafId),
+  whatIfSwitched: async (subject, { call, model }) =>
+    (await loadSwitchReport()).whatIfSwitched(await privacyIn(subject), call, model),
+  privacy: async (subject, { call, model }) => privacyView(await privacyIn(subject), call, model),
+  privacyItem: async (subject, { call, model, itemKey }) =>
+    receivedText(await privacyIn(subject), call, model, itemKey),
+  privacyPreview: async (subject) => privacyPreview(await privacyIn(subject)),
+  sentSecrets: async (subject) => sentSecrets(await privacyIn(subject)),
+  revealSecret: async (subject, { id }) => revealSecret(await privacyIn(subject), id),
   transcript: ({ session }, { leafId }) => transcriptOf(session, leafId),
   transcriptBodies: ({ session }, { entryIds, leafId }) => transcriptBodiesOf(session, entryIds, leafId),
 };
+
+/** The secret scanner and the planner are loaded only when they are needed. */
+const loadSwitchReport = (): Promise<typeof import("../switches/switch-report.ts")> =>
+  import("../switches/switch-report.ts");
+
+async function privacyIn({ analysis, agentDir }: Subject): Promise<SessionPrivacy> {
+  return (await import("../privacy/session-privacy.ts")).privacyOf(analysis, agentDir);
+}
 
 async function analysisShowing({ analysis, agentDir }: Subject, call: number, trial?: Trial): Promise<SessionAnalysis> {
   return trial

@@ -141,8 +141,8 @@ function modelsOf(models: ReadonlyMap<string, CatalogueModel>, provider: string)
   return [...models.values()].filter((model) => model.key.startsWith(`${provider}/`));
 }
 
-function providerOf(key: string): string {
-  return key.slice(0, key.indexOf("/"));
+export function providerOf(key: string): string {
+  return key.split("/", 1)[0] ?? key;
 }
 
 /** `openrouter/anthropic/claude-opus-4.5` and `anthropic/claude-opus-4-5-20251101` both give `claude-opus-4-5`. */

@@ -1,0 +1,111 @@
+import type { Aspect, Effect, SwitchReport } from "@plimsoll/inspector/switches/switch-views";
+import type { ReactNode } from "react";
+import { Badge } from "../components/badge.tsx";
+import { BasisLabel } from "../components/basis-label.tsx";
+import { ShowMore } from "../components/show-more.tsx";
+import { countOf, formatCount, formatTokens } from "../format/numbers.ts";
+import { href, type SessionRoute } from "../routing/route.ts";
+import { EntryLink } from "./entry-link.tsx";
+import { RequestBar } from "./request-bar.tsx";
+import { ToneIcon } from "./tone-icon.tsx";
+
+const ASPECTS: [Aspect, string][] = [
+  ["fit", "What fits"],
+  ["cache", "Cache"],
+  ["thinking", "Thinking"],
+  ["images", "Images"],
+  ["privacy", "Privacy"],
+];
+
+/** The new model's first call under stock Pi and with Plimsoll, side by side. */
+export function Outcomes({ report, route }: { report: SwitchReport; route: SessionRoute }): ReactNode {
+  const { stock, plimsoll, after, call } = report;
+  const columns = [{ name: "Stock Pi", ...stock }, ...(plimsoll ? [{ name: "With Plimsoll", ...plimsoll }] : [])];
+  const scale = Math.max(after.limits?.window ?? 0, ...columns.map(({ request }) => request.tokens));
+  const address = (tab: string): string =>
+    href({
+      screen: "session",
+      key: route.key,
+      leaf: route.leaf,
+      call: call ?? undefined,
+      tab,
+      to: tab === "privacy" ? after.key : undefined,
+    });
+  return (
+    <table className="table switch-table" aria-label="The first call">
+      <thead>
+        <tr>
+          <th>First call</th>
+          {columns.map(({ name, request }) => (
+            <th key={name}>
+              <strong>{name}</strong> {request.call !== null && <Badge tone="accent">as recorded</Badge>}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        <tr>
+          <th scope="row">Request</th>
+          {columns.map(({ name, request }) => (
+            <td key={name}>
+              <RequestBar request={request} model={after} scale={scale} route={route} />
+            </td>
+          ))}
+        </tr>
+        {ASPECTS.map(([aspect, label]) => (
+          <tr key={aspect}>
+            <th scope="row">
+              {aspect === "cache" || (aspect === "privacy" && call !== null) ? (
+                <a className="link" href={address(aspect === "cache" ? "cost" : aspect)}>
+                  {label}
+                </a>
+              ) : (
+                label
+              )}
+            </th>
+            {columns.map(({ name, effects }) => (
+              <td key={name}>
+                <EffectText effect={effects[aspect]} route={route} />
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function EffectText({ effect, route }: { effect: Effect; route: SessionRoute }): ReactNode {
+  const { tone, text, basis, entries, count } = effect;
+  if (!basis && tone === "neutral") return <span className="faint">{text}</span>;
+  return (
+    <div className="switch-effect">
+      <ToneIcon tone={tone} />
+      <div>
+        {text} {basis && <BasisLabel basis={basis} />}
+        {count > 0 && (
+          <details>
+            <summary className="link">
+              {count > entries.length && `The largest ${formatCount(entries.length)} of `}
+              {countOf(count, "entry", "entries")}
+            </summary>
+            <ShowMore rows={entries} first={8}>
+              {(shown) => (
+                <ul className="plain-list">
+                  {shown.map(({ entryId, label, tokens }) => (
+                    <li key={entryId}>
+                      <EntryLink route={route} entryId={entryId}>
+                        {label}
+                      </EntryLink>
+                      {tokens > 0 && <span className="number faint">{formatTokens(tokens)}</span>}
+                    </li>
+                  ))}
+                </ul>
+              )}
+            </ShowMore>
+          </details>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import type { FailureView, SwitchReport } from "@plimsoll/inspector/switches/switch-views";
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { ShowMore } from "../components/show-more.tsx";
+import { Loaded } from "../components/states.tsx";
+import { CallLink } from "../cost/call-link.tsx";
+import { countOf } from "../format/numbers.ts";
+import type { SessionRoute } from "../routing/route.ts";
+import { EntryLink } from "./entry-link.tsx";
+import { Models } from "./models.tsx";
+import { Outcomes } from "./outcomes.tsx";
+import { ToneIcon } from "./tone-icon.tsx";
+
+export function Report({ query, route }: { query: UseQueryResult<SwitchReport>; route: SessionRoute }): ReactNode {
+  return (
+    <Loaded query={query} loading="Planning the call…">
+      {(report) => {
+        const failures = (isLater: boolean): ReactNode =>
+          report.failures
+            .filter(({ answeredBefore }) => answeredBefore > 0 === isLater)
+            .map((failure) => <Failure key={failure.entryId} failure={failure} route={route} />);
+        return (
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+          <section className="switch-report" aria-label="The switch" aria-busy={query.isPlaceholderData} tabIndex={0}>
+            <header>
+              <h2>
+                <ToneIcon tone={report.tone} />
+                {report.headline}
+              </h2>
+              {report.notes.map((note) => (
+                <p key={note}>{note}</p>
+              ))}
+            </header>
+            {failures(false)}
+            <Outcomes report={report} route={route} />
+            <Models report={report} route={route} />
+            {failures(true)}
+          </section>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Failure({ failure, route }: { failure: FailureView; route: SessionRoute }): ReactNode {
+  const { calls, answeredBefore, reason } = failure;
+  const isLater = answeredBefore > 0;
+  return (
+    <article className="switch-failure" data-tone={isLater ? "warning" : "danger"}>
+      <h3>
+        {countOf(calls.length, isLater ? "later call" : "call")} failed, most likely because {reason}
+      </h3>
+      <pre>{failure.evidence}</pre>
+      <p>
+        {isLater && `The model had answered ${countOf(answeredBefore, "call")}, so the switch is an unlikely cause. `}
+        {failure.remedy}
+      </p>
+      <p className="switch-links">
+        <ShowMore rows={calls} first={8}>
+          {(shown) =>
+            shown.map((call) => <CallLink key={call} branch={{ key: route.key, leaf: route.leaf }} call={call} />)
+          }
+        </ShowMore>
+        <EntryLink route={route} entryId={failure.entryId}>
+          Show in transcript
+        </EntryLink>
+      </p>
+    </article>
+  );
+}

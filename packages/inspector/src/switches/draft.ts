@@ -1,0 +1,62 @@
+import { promptTokens } from "@plimsoll/core/history/message";
+import { tokensOf } from "@plimsoll/core/tokens/calibration";
+import { calibrationFor } from "@plimsoll/core/tokens/meter";
+import { sum } from "@plimsoll/core/usage/apportion";
+import type { Piece, SizedPiece } from "@plimsoll/core/usage/piece";
+import { totalOf } from "@plimsoll/core/usage/tokens-by-kind";
+import type { AnalysedCall } from "../session/call-analysis.ts";
+import { callPointOf } from "../session/call-point.ts";
+import type { RequestPiece } from "../session/request-pieces.ts";
+import { cacheFromCold, type Finding, finding, imagesSent, type Share, thinkingLost } from "./effects.ts";
+import { imagesIn, type Moment } from "./moment.ts";
+import type { Aspect, RequestSize } from "./switch-views.ts";
+
+/** An outcome whose entries have no labels yet. */
+export interface Draft {
+  request: RequestSize;
+  findings: Record<Aspect, Finding>;
+  /** Completes a sentence that starts with "Stock Pi" or "Plimsoll". */
+  gist: string;
+}
+
+export function recordedSize(call: AnalysedCall): RequestSize {
+  const { tokens, byKind, basis, number } = callPointOf(call);
+  return { tokens, byKind, basis, call: number };
+}
+
+export function sharesOf(pieces: readonly SizedPiece<RequestPiece>[]): Share[] {
+  return pieces.flatMap(({ piece, byKind }) =>
+    piece.part && totalOf(byKind) > 0 ? { entryId: piece.part.entry.id, tokens: totalOf(byKind) } : [],
+  );
+}
+
+/** The thinking that the last model was sent, and that the new one is not. */
+export function thinkingAt({ parts, to, lastCall, meter }: Moment): Finding {
+  const from = lastCall?.model ?? to;
+  const shares = parts.flatMap(({ entry: { id, model, measures } }) =>
+    measures.thinking && model === from && from !== to
+      ? { entryId: id, tokens: tokensOf(measures.thinking, calibrationFor(meter, from)) }
+      : [],
+  );
+  return thinkingLost(shares);
+}
+
+export function imagesAt(
+  { model }: Moment,
+  held: readonly { entryId: string | null; measures: Piece["measures"] }[],
+): Finding {
+  const holders = held.filter(({ measures }) => imagesIn(measures) > 0);
+  const shares = holders.flatMap(({ entryId }) => (entryId ? { entryId, tokens: 0 } : []));
+  return imagesSent(sum(holders.map(({ measures }) => imagesIn(measures))), shares, model);
+}
+
+/** `isRewritten` says that the request does not start as the last one did. */
+export function cacheAt(
+  { lastBilled, to, model }: Moment,
+  { tokens, basis }: RequestSize,
+  isRewritten: boolean,
+): Finding {
+  if (lastBilled?.model === to && !isRewritten)
+    return finding("neutral", "The model stays the same, and keeps its cache.");
+  return cacheFromCold(tokens, lastBilled ? promptTokens(lastBilled.usage) : 0, model, basis);
+}

@@ -1,0 +1,106 @@
+/** The first call after a switch with Plimsoll: as it was recorded, or as the planner makes it. */
+
+import type { RuntimeAdapter } from "@plimsoll/core/adapter/contract";
+import { isSent } from "@plimsoll/core/history/branch";
+import type { Model } from "@plimsoll/core/models/model";
+import { PlanJournal } from "@plimsoll/core/planner/journal";
+import { FOLD_CAUSES, type Manifest, manifestOf } from "@plimsoll/core/planner/manifest";
+import { Planner } from "@plimsoll/core/planner/planner";
+import { tokensOf } from "@plimsoll/core/tokens/calibration";
+import { sumOfKinds } from "@plimsoll/core/tokens/measure";
+import { calibrationFor } from "@plimsoll/core/tokens/meter";
+import { whole } from "@plimsoll/core/usage/figures";
+import type { Piece } from "@plimsoll/core/usage/piece";
+import type { PlannedCall } from "../managed/planned-call.ts";
+import type { SessionPrivacy } from "../privacy/session-privacy.ts";
+import type { AnalysedCall } from "../session/call-analysis.ts";
+import { presentKinds } from "../session/call-point.ts";
+import { UNRECORDED_PIECE } from "../session/request-pieces.ts";
+import { cacheAt, type Draft, imagesAt, recordedSize, thinkingAt } from "./draft.ts";
+import { amountOf, cacheAsBilled, type Finding, finding } from "./effects.ts";
+import type { Moment } from "./moment.ts";
+import { exposedAt, withheldAt } from "./privacy-effects.ts";
+import type { RequestSize } from "./switch-views.ts";
+
+type Planned = Pick<PlannedCall, "layout" | "budget" | "cause">;
+
+/** `calls` are the new model's, from the first. */
+export function recordedPlan(privacy: SessionPrivacy, moment: Moment, calls: [AnalysedCall, ...AnalysedCall[]]): Draft {
+  const [first] = calls;
+  const { plan } = first;
+  const request = recordedSize(first);
+  const manifest = plan && manifestOf(plan.branch, plan.layout, moment.to, plan.length);
+  const receipt = privacy.receiptOf(first);
+  const isLocal = privacy.clearance(moment.to).locality === "local";
+  const findings = {
+    fit:
+      plan && manifest ? fitOf(moment, plan, manifest, request) : finding("neutral", "The plan can no longer be read."),
+    cache: cacheAsBilled(calls),
+    thinking: thinkingAt(moment),
+    images: imagesAt(moment, manifest?.sent ?? []),
+    privacy:
+      receipt || isLocal
+        ? withheldAt(privacy, moment, receipt?.policy ?? privacy.clearance(moment.to).policy, "estimated")
+        : exposedAt(privacy, moment),
+  };
+  return { request, findings, gist: "" };
+}
+
+export function imaginedPlan(privacy: SessionPrivacy, moment: Moment, model: Model): Draft {
+  const { policy } = privacy.clearance(moment.to);
+  const planner = plannerAt(privacy, moment, model);
+  const plan = planner.plan();
+  const manifest = manifestOf(planner.branch(), plan.layout, moment.to);
+  const hasPrompt = manifest.sent.some(({ message }) => message.role === "system");
+  const pieces: Piece[] = hasPrompt ? manifest.sent : [UNRECORDED_PIECE, ...manifest.sent];
+  const { tokens, byKind } = moment.size(pieces, moment.to);
+  const request: RequestSize = { tokens, byKind: presentKinds(byKind), basis: "simulated", call: null };
+  const refusal = finding(
+    "danger",
+    "Your message alone is larger than the window. It is never cut, so the call is not made.",
+  );
+  const findings = {
+    fit: plan.tooLarge ? refusal : fitOf(moment, plan, manifest, request),
+    cache: plan.tooLarge
+      ? finding("neutral", "Nothing is billed.")
+      : cacheAt(moment, request, plan.cause !== undefined),
+    thinking: thinkingAt(moment),
+    images: imagesAt(moment, manifest.sent),
+    privacy: withheldAt(privacy, moment, policy, "simulated"),
+  };
+  const action = plan.layout.fold ? `would fold it to ${whole(tokens)} tokens` : "would not need to fold";
+  return { request, findings, gist: plan.tooLarge ? "would refuse the call" : action };
+}
+
+/** The real planner, on the filtered history, resuming from the session's own journal. It stores nothing. */
+function plannerAt(privacy: SessionPrivacy, { path, to, meter }: Moment, model: Model): Planner {
+  const { messages } = privacy.filtered(path, privacy.clearance(to).policy);
+  const { settings } = privacy;
+  const adapter: RuntimeAdapter = {
+    contract: "runtime-adapter-v1",
+    runtimeId: "what-if",
+    workingDirectory: privacy.cwd,
+    snapshotHistory: () => ({ contract: "runtime-history-v1", messages }),
+    currentModel: () => model,
+  };
+  return new Planner({
+    adapter,
+    journal: new PlanJournal(privacy.records),
+    settings: () => ({ ...settings, context: { ...settings.context, mode: "managed" } }),
+    storedCalibration: (key) => calibrationFor(meter, key),
+    now: () => path.at(-1)?.time ?? 0,
+  });
+}
+
+function fitOf({ meter, to }: Moment, plan: Planned, manifest: Manifest, { tokens, basis }: RequestSize): Finding {
+  const spare = plan.budget.window - tokens;
+  if (spare < 0) return finding("danger", `The request is ${whole(-spare)} tokens over the window.`, basis);
+  if (!plan.layout.fold) return finding("success", `Everything fits, with ${whole(spare)} tokens to spare.`, basis);
+  const calibration = calibrationFor(meter, to);
+  const shares = manifest.leftOut.flatMap(({ entryId, message, measures }) =>
+    entryId && isSent(message) ? { entryId, tokens: tokensOf(sumOfKinds(measures), calibration) } : [],
+  );
+  const why = plan.cause ? `Folded because ${FOLD_CAUSES[plan.cause]}` : "The last fold still fits";
+  const text = `${why}. It leaves out ${amountOf(shares)}, which the model can recall.`;
+  return finding("success", text, basis === "simulated" ? basis : "estimated", shares);
+}
