@@ -60,10 +60,12 @@ function Preview({ session: { key, title }, rules }: { session: SessionRow; rule
       <ul className="plain-list">
         {data.rows.map((row) => (
           <li key={row.destination.model}>
-            <a className="link truncate" title={row.destination.explanation} href={address(row.destination.model)}>
-              {row.destination.model}
-            </a>
-            <span className="faint">{row.destination.isLocal ? "local" : "remote"}</span>
+            <p className="preview-line">
+              <a className="link truncate" title={row.destination.explanation} href={address(row.destination.model)}>
+                {row.destination.model}
+              </a>
+              <span className="faint">{row.destination.isLocal ? "local" : "remote"}</span>
+            </p>
             <Counts row={row} />
           </li>
         ))}

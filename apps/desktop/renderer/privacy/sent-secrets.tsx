@@ -41,7 +41,7 @@ function Secret({ secret, route }: { secret: SecretView; route: SessionRoute }):
           {isLocal && " (local)"}
         </Badge>
         <a className="link number" href={href({ ...address, call: firstCall, leaf: delivery.firstEntryId })}>
-          {calls > 1 ? `${countOf(calls, "call")} from` : "call"} {formatCount(firstCall)}
+          {calls > 1 ? `${countOf(calls, "call")}, from call` : "call"} {formatCount(firstCall)}
         </a>
       </p>
     );

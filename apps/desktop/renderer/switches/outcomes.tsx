@@ -83,29 +83,36 @@ function EffectText({ effect, route }: { effect: Effect; route: SessionRoute }):
       <ToneIcon tone={tone} />
       <div>
         {text} {basis && <BasisLabel basis={basis} />}
-        {count > 0 && (
+        {count === 1 && <Entries entries={entries} route={route} />}
+        {count > 1 && (
           <details>
             <summary className="link">
               {count > entries.length && `The largest ${formatCount(entries.length)} of `}
               {countOf(count, "entry", "entries")}
             </summary>
-            <ShowMore rows={entries} first={8}>
-              {(shown) => (
-                <ul className="plain-list">
-                  {shown.map(({ entryId, label, tokens }) => (
-                    <li key={entryId}>
-                      <EntryLink route={route} entryId={entryId}>
-                        {label}
-                      </EntryLink>
-                      {tokens > 0 && <span className="number faint">{formatTokens(tokens)}</span>}
-                    </li>
-                  ))}
-                </ul>
-              )}
-            </ShowMore>
+            <Entries entries={entries} route={route} />
           </details>
         )}
       </div>
     </div>
+  );
+}
+
+function Entries({ entries, route }: { entries: Effect["entries"]; route: SessionRoute }): ReactNode {
+  return (
+    <ShowMore rows={entries} first={8}>
+      {(shown) => (
+        <ul className="plain-list">
+          {shown.map(({ entryId, label, tokens }) => (
+            <li key={entryId}>
+              <EntryLink route={route} entryId={entryId}>
+                {label}
+              </EntryLink>
+              {tokens > 0 && <span className="number faint">{formatTokens(tokens)}</span>}
+            </li>
+          ))}
+        </ul>
+      )}
+    </ShowMore>
   );
 }

@@ -5,6 +5,7 @@ import { type Clearance, clearanceFor, type Policy } from "@plimsoll/core/privac
 import type { PrivacyFilter } from "@plimsoll/core/privacy/filter";
 import type { FilteredHistory } from "@plimsoll/core/privacy/filtered-history";
 import type { Receipt } from "@plimsoll/core/privacy/provenance";
+import type { SecretMatch, SecretScanner } from "@plimsoll/core/privacy/secrets";
 import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
 import { readJournal } from "@plimsoll/engine/plans/journal-file";
 import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
@@ -42,7 +43,7 @@ export class SessionPrivacy {
 
   constructor(analysis: SessionAnalysis, agentDir: string) {
     const { session } = analysis;
-    const scanner = secretScanner(agentDir);
+    const scanner = remembering(secretScanner(agentDir));
     [this.analysis, this.#agentDir, this.cwd] = [analysis, agentDir, session.read.header?.cwd ?? ""];
     this.secrets = new SessionSecrets(session, scanner);
     this.#files = new SettingsFiles(agentDir, this.cwd || undefined);
@@ -94,4 +95,17 @@ export class SessionPrivacy {
   pathBefore({ record }: AnalysedCall): EntryRecord[] {
     return this.analysis.session.tree.pathTo(record.id).slice(0, -1);
   }
+}
+
+/** The history is read again for each earlier call that is chosen, as new objects with the same text. */
+function remembering(scanner: SecretScanner): SecretScanner {
+  const known = new Map<string, SecretMatch[]>();
+  return {
+    digest: scanner.digest,
+    find(text) {
+      const matches = known.get(text) ?? scanner.find(text);
+      known.set(text, matches);
+      return matches;
+    },
+  };
 }

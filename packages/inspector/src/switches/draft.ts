@@ -1,4 +1,3 @@
-import { promptTokens } from "@plimsoll/core/history/message";
 import { tokensOf } from "@plimsoll/core/tokens/calibration";
 import { calibrationFor } from "@plimsoll/core/tokens/meter";
 import { sum } from "@plimsoll/core/usage/apportion";
@@ -7,7 +6,7 @@ import { totalOf } from "@plimsoll/core/usage/tokens-by-kind";
 import type { AnalysedCall } from "../session/call-analysis.ts";
 import { callPointOf } from "../session/call-point.ts";
 import type { RequestPiece } from "../session/request-pieces.ts";
-import { cacheFromCold, type Finding, finding, imagesSent, type Share, thinkingLost } from "./effects.ts";
+import { type Finding, imagesSent, type Share, thinkingLost } from "./effects.ts";
 import { imagesIn, type Moment } from "./moment.ts";
 import type { Aspect, RequestSize } from "./switch-views.ts";
 
@@ -48,15 +47,4 @@ export function imagesAt(
   const holders = held.filter(({ measures }) => imagesIn(measures) > 0);
   const shares = holders.flatMap(({ entryId }) => (entryId ? { entryId, tokens: 0 } : []));
   return imagesSent(sum(holders.map(({ measures }) => imagesIn(measures))), shares, model);
-}
-
-/** `isRewritten` says that the request does not start as the last one did. */
-export function cacheAt(
-  { lastBilled, to, model }: Moment,
-  { tokens, basis }: RequestSize,
-  isRewritten: boolean,
-): Finding {
-  if (lastBilled?.model === to && !isRewritten)
-    return finding("neutral", "The model stays the same, and keeps its cache.");
-  return cacheFromCold(tokens, lastBilled ? promptTokens(lastBilled.usage) : 0, model, basis);
 }

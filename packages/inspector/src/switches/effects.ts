@@ -1,12 +1,9 @@
 /** What a switch does to a request, in words. Recorded and imagined calls share them. */
 
-import { cachePricesOf } from "@plimsoll/core/budget/cache-prices";
-import { promptTokens } from "@plimsoll/core/history/message";
 import type { Model } from "@plimsoll/core/models/model";
 import { sum } from "@plimsoll/core/usage/apportion";
-import { counted, dollars, whole } from "@plimsoll/core/usage/figures";
+import { counted } from "@plimsoll/core/usage/figures";
 import type { Basis } from "../api/session-views.ts";
-import type { AnalysedCall } from "../session/call-analysis.ts";
 import type { Effect, Tone } from "./switch-views.ts";
 
 /** An entry that an effect is about. It is labelled last, and only if it is listed. */
@@ -47,44 +44,4 @@ export function imagesSent(images: number, holders: Share[], model: Model | unde
         "reported",
         holders,
       );
-}
-
-/** The miss is the Cost tab's own: that of the first of the new model's calls to be billed. */
-export function cacheAsBilled(calls: readonly AnalysedCall[]): Finding {
-  const billed = calls.find(({ usage }) => promptTokens(usage) > 0);
-  if (!billed) return finding("neutral", "No call reported any usage.");
-  const { miss, usage, number, record } = billed;
-  const shares = [{ entryId: record.id, tokens: miss?.tokens ?? promptTokens(usage) }];
-  if (miss) {
-    const cost = miss.cost > 0 ? `, which cost ${dollars(miss.cost)} extra` : "";
-    return finding(
-      "warning",
-      `Call ${number} was billed again for ${whole(miss.tokens)} tokens${cost}.`,
-      "estimated",
-      shares,
-    );
-  }
-  if (usage.cacheRead > 0) {
-    return finding(
-      "success",
-      `Call ${number} still read ${counted(usage.cacheRead, "token")} from a cache.`,
-      "reported",
-      shares,
-    );
-  }
-  const paid = usage.cost.input + usage.cost.cacheWrite;
-  const text = `Call ${number} sent ${counted(promptTokens(usage), "token")} uncached${paid > 0 ? `, for ${dollars(paid)}` : ""}. No cache miss is counted.`;
-  return finding("neutral", text, "reported", shares);
-}
-
-/** `reusable` is the size of the last billed request, which is the most that a cache could have saved. */
-export function cacheFromCold(tokens: number, reusable: number, model: Model | undefined, basis: Basis): Finding {
-  const lost = Math.min(tokens, reusable);
-  if (lost === 0) return finding("neutral", "Nothing was cached yet.");
-  const opening = `The cache starts cold: ${counted(tokens, "token")} to process`;
-  if (!model?.prices.input) return finding("neutral", `${opening}, at no listed price.`, basis);
-  const { read, write } = cachePricesOf(model.prices);
-  const price = model.prices.input / 1e6;
-  const extra = model.prices.cacheRead > 0 ? `, which is ${dollars(lost * (write - read) * price)} extra` : "";
-  return finding("warning", `${opening} for ${dollars(tokens * write * price)}${extra}.`, basis);
 }

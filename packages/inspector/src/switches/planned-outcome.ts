@@ -16,8 +16,9 @@ import type { SessionPrivacy } from "../privacy/session-privacy.ts";
 import type { AnalysedCall } from "../session/call-analysis.ts";
 import { presentKinds } from "../session/call-point.ts";
 import { UNRECORDED_PIECE } from "../session/request-pieces.ts";
-import { cacheAt, type Draft, imagesAt, recordedSize, thinkingAt } from "./draft.ts";
-import { amountOf, cacheAsBilled, type Finding, finding } from "./effects.ts";
+import { cacheAsBilled, cacheAt } from "./cache-effects.ts";
+import { type Draft, imagesAt, recordedSize, thinkingAt } from "./draft.ts";
+import { amountOf, type Finding, finding } from "./effects.ts";
 import type { Moment } from "./moment.ts";
 import { exposedAt, withheldAt } from "./privacy-effects.ts";
 import type { RequestSize } from "./switch-views.ts";
@@ -35,7 +36,7 @@ export function recordedPlan(privacy: SessionPrivacy, moment: Moment, calls: [An
   const findings = {
     fit:
       plan && manifest ? fitOf(moment, plan, manifest, request) : finding("neutral", "The plan can no longer be read."),
-    cache: cacheAsBilled(calls),
+    cache: cacheAsBilled(moment, calls),
     thinking: thinkingAt(moment),
     images: imagesAt(moment, manifest?.sent ?? []),
     privacy:
@@ -100,7 +101,14 @@ function fitOf({ meter, to }: Moment, plan: Planned, manifest: Manifest, { token
   const shares = manifest.leftOut.flatMap(({ entryId, message, measures }) =>
     entryId && isSent(message) ? { entryId, tokens: tokensOf(sumOfKinds(measures), calibration) } : [],
   );
-  const why = plan.cause ? `Folded because ${FOLD_CAUSES[plan.cause]}` : "The last fold still fits";
+  const why = whyFolded(plan, basis === "simulated");
   const text = `${why}. It leaves out ${amountOf(shares)}, which the model can recall.`;
   return finding("success", text, basis === "simulated" ? basis : "estimated", shares);
+}
+
+/** Turned on in the middle of a session, the planner also folds for reasons that have nothing to do with the switch. */
+function whyFolded({ cause }: Planned, isSimulated: boolean): string {
+  if (!cause) return "The last fold still fits";
+  const isIncidental = isSimulated && (cause === "compaction" || cause === "historyChanged");
+  return isIncidental ? "The whole history is folded" : `Folded because ${FOLD_CAUSES[cause]}`;
 }

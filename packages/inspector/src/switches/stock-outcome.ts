@@ -11,8 +11,9 @@ import type { AnalysedCall } from "../session/call-analysis.ts";
 import { presentKinds } from "../session/call-point.ts";
 import { measuresOfPart } from "../session/open-session-records.ts";
 import { isSystemPart, type Part, type RequestPiece } from "../session/request-pieces.ts";
-import { cacheAt, type Draft, imagesAt, recordedSize, sharesOf, thinkingAt } from "./draft.ts";
-import { amountOf, cacheAsBilled, type Finding, finding } from "./effects.ts";
+import { cacheAsBilled, cacheAt } from "./cache-effects.ts";
+import { type Draft, imagesAt, recordedSize, sharesOf, thinkingAt } from "./draft.ts";
+import { amountOf, type Finding, finding } from "./effects.ts";
 import type { Moment } from "./moment.ts";
 import type { RequestSize } from "./switch-views.ts";
 
@@ -24,7 +25,7 @@ const UNKNOWN_WINDOW = finding("neutral", "The model is in no catalogue, so its 
 export function recordedStock(moment: Moment, calls: [AnalysedCall, ...AnalysedCall[]], privacy: Finding): Draft {
   const findings = {
     fit: recordedFit(moment, calls),
-    cache: cacheAsBilled(calls),
+    cache: cacheAsBilled(moment, calls),
     thinking: thinkingAt(moment),
     images: imagesOf(moment, moment.parts),
     privacy,

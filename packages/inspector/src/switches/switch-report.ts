@@ -15,7 +15,7 @@ import { type Switch, switchesOn } from "./switch-list.ts";
 import type { Effect, FailureView, ModelFacts, Outcome, SwitchReport } from "./switch-views.ts";
 import { recordedAnswer, whatIfAnswer } from "./switch-wording.ts";
 
-const MAX_ENTRIES = 108;
+const MAX_ENTRIES = 100;
 const MAX_EVIDENCE = 600;
 
 /** A change of model that the session records. */
