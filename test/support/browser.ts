@@ -32,9 +32,12 @@ export interface Inspector extends InspectorHost {
 }
 
 /** Opens the inspector on these session files, by name, until the test ends. */
-export async function openInspector(sessions: Files, options: BrowserContextOptions = {}): Promise<Inspector> {
+export async function openInspector(
+  sessions: Files,
+  { agentFiles, ...options }: BrowserContextOptions & { agentFiles?: Files } = {},
+): Promise<Inspector> {
   browser ??= launchChromium(executable ?? "");
-  const host = await startHost(sessions);
+  const host = await startHost(sessions, agentFiles);
   onTestFinished(host.stop);
   const context = await (await browser).newContext({
     viewport: { width: 1280, height: 800 },

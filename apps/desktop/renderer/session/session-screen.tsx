@@ -44,8 +44,10 @@ function OpenSession({ session: recorded, route }: { session: SessionView; route
   const context = useCallContext(route, call?.number, replayed?.trial);
   const tab = SESSION_TABS.find(({ id }) => id === route.tab) ?? SESSION_TABS[0];
   const answer = call ? context.data?.headline : "No model has been called on this branch.";
-  const header = (
-    <>
+  // The recording must not stand in for a replay that is not there.
+  const isReady = !trial || replay !== undefined;
+  return (
+    <div className="session-screen">
       <ScreenHeader
         title={session.title}
         details={<SessionDetails session={recorded} route={route} />}
@@ -54,28 +56,25 @@ function OpenSession({ session: recorded, route }: { session: SessionView; route
       />
       {trial && <TrialControls route={route} replay={replay} />}
       {trial && job.query.error && <Notice tone="danger">{job.query.error.message}</Notice>}
-    </>
-  );
-  // The recording must not stand in for a replay that is not there.
-  if (trial && !replay) return <div className="session-screen">{header}</div>;
-  return (
-    <div className="session-screen">
-      {header}
-      {call && <Timeline key={branchName(session)} session={session} call={call} />}
-      <nav className="session-tabs" aria-label="Views of the session">
-        {SESSION_TABS.map(({ id, label }) => (
-          <a key={id} href={href({ ...route, tab: id })} aria-current={id === tab?.id ? "page" : undefined}>
-            {label}
-          </a>
-        ))}
-      </nav>
-      <div className="session-panel">
-        <ErrorBoundary key={tab?.id}>
-          <Suspense fallback={<LoadingState />}>
-            {tab && <tab.Panel session={session} route={route} call={call} context={context} replay={replay} />}
-          </Suspense>
-        </ErrorBoundary>
-      </div>
+      {isReady && (
+        <>
+          {call && <Timeline key={branchName(session)} session={session} call={call} />}
+          <nav className="session-tabs" aria-label="Views of the session">
+            {SESSION_TABS.map(({ id, label }) => (
+              <a key={id} href={href({ ...route, tab: id })} aria-current={id === tab?.id ? "page" : undefined}>
+                {label}
+              </a>
+            ))}
+          </nav>
+          <div className="session-panel">
+            <ErrorBoundary key={tab?.id}>
+              <Suspense fallback={<LoadingState />}>
+                {tab && <tab.Panel session={session} route={route} call={call} context={context} replay={replay} />}
+              </Suspense>
+            </ErrorBoundary>
+          </div>
+        </>
+      )}
     </div>
   );
 }

@@ -3,7 +3,6 @@ import type { Settings } from "../config/schema.ts";
 import type { Branch } from "../history/branch.ts";
 import { type AssistantMessage, promptTokens } from "../history/message.ts";
 import type { Model } from "../models/model.ts";
-import { baselineDrop } from "../planner/account.ts";
 import { PlanJournal } from "../planner/journal.ts";
 import { AS_STORED, type Layout, type RequestPart } from "../planner/layout.ts";
 import type { Plan } from "../planner/plan.ts";
@@ -14,6 +13,7 @@ import { calibrationFor, type Meter } from "../tokens/meter.ts";
 import { predictPrompt } from "../tokens/prediction.ts";
 import { ReplayedHistory } from "./replayed-history.ts";
 import { type Bill, NO_BILL, SimulatedCache, usageOf } from "./simulated-cache.ts";
+import { StockContext } from "./stock-context.ts";
 
 /** A recorded reply, and its branch's history as it stood when the call was made. */
 export interface RecordedCall {
@@ -46,7 +46,7 @@ export interface ReplayedCall {
   /** The planned request's messages. */
   parts(): RequestPart[];
   planned: Bill;
-  /** The same call with no planner, under the same assumptions. */
+  /** The same call with no planner, under the same assumptions. Its cost includes a summary call just before it. */
   stock: Bill;
 }
 
@@ -100,11 +100,10 @@ class SimulatedProvider {
   readonly #count: CountRequest;
   readonly #planned = new SimulatedCache();
   readonly #stock = new SimulatedCache();
+  readonly #stockContext = new StockContext();
   /** An edit to the history makes a new branch, which no earlier request is the start of. */
   #branch: Branch | undefined;
   #edits = 0;
-  /** What the runtime's own compactions have dropped since the one that the user last asked for. */
-  #dropped = { after: -1, tokens: 0 };
 
   constructor(count: CountRequest) {
     this.#count = count;
@@ -126,12 +125,16 @@ class SimulatedProvider {
       });
 
     const native = count(nativeMeasure(branch, model.key));
-    const after = branch.compactionAt;
-    const dropped = baselineDrop(this.#dropped.after === after ? this.#dropped.tokens : 0, native, model.contextWindow);
-    this.#dropped = { after, tokens: dropped };
+    const summarised = this.#stockContext.prepare(branch, native, model.contextWindow);
+    const { dropped } = this.#stockContext;
+    const stock = send(this.#stock, AS_STORED, Math.max(1, native - dropped), `${branch.compactionAt} ${dropped}`);
     return {
       planned: send(this.#planned, layout, count(requestMeasure(branch, layout, model.key)), `${layout.foldId}`),
-      stock: send(this.#stock, AS_STORED, Math.max(1, native - dropped), `${after} ${dropped}`),
+      stock: {
+        ...stock,
+        weight: stock.weight + summarised,
+        cost: stock.cost + (summarised * model.prices.input) / 1e6,
+      },
     };
   }
 }

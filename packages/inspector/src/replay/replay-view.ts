@@ -1,5 +1,6 @@
 import { billedPromptTokens } from "@plimsoll/core/history/message";
 import type { Model } from "@plimsoll/core/models/model";
+import { BASELINE } from "@plimsoll/core/planner/account";
 import { cacheLifetimeOf } from "@plimsoll/core/planner/forecast";
 import type { Bill } from "@plimsoll/core/replay/simulated-cache";
 import { sum } from "@plimsoll/core/usage/apportion";
@@ -85,8 +86,11 @@ function assumptionsOf({ trial, recorded: { catalogue } }: SessionReplay, models
     trial.cacheNeverExpires
       ? "The prompt cache never expires."
       : `Calls are made at the recorded times, and the prompt cache expires after ${lifetimes} unused.`,
-    "Pi alone compacts as it nears the window, and Plimsoll cancels those compactions. One that was made with room to spare stays in both.",
-    "Replies, summary calls and cache warming are left out of every total.",
+    "Pi alone compacts as it nears the window, and pays for the summary call's input. Plimsoll cancels those compactions. One that was made with room to spare stays in both, at no cost.",
+    ...(models.some(({ contextWindow }) => contextWindow < BASELINE.reserve + BASELINE.kept)
+      ? ["In so small a window Pi alone compacts on most calls, so its figure is rough."]
+      : []),
+    "Replies and cache warming are left out of every total.",
     ...models.map(({ key, prices, contextWindow }) => {
       const window = `a window of ${whole(contextWindow)} tokens`;
       if (!catalogue.find(key)) return `${key} is in no catalogue. It is given ${window}, and no price.`;

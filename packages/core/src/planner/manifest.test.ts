@@ -1,0 +1,36 @@
+import { expect, it } from "vitest";
+import { modelOf, planning } from "../../../../test/support/planning.ts";
+import { historyOf, workOf } from "../../../../test/support/work.ts";
+import { textOf } from "../history/message.ts";
+import { COLD_CALIBRATION, tokensOf } from "../tokens/calibration.ts";
+import { addMeasures, sumOfKinds } from "../tokens/measure.ts";
+import { manifestOf } from "./manifest.ts";
+import { requestMeasure } from "./request.ts";
+
+const squeezed = (texts: string[]) => texts.join("").replaceAll("\n", "");
+
+it.each([1, 2, 3])("lists all that is sent, and each message once as sent or left out (seed %i)", (seed) => {
+  const session = planning(modelOf(32_000));
+  const calls = session.play(historyOf(workOf({ seed, steps: 70, chat: 0.15, floods: 0.03 })));
+  const branch = session.planner.branch();
+  expect(calls.filter(({ plan }) => plan.cause).length).toBeGreaterThan(1);
+
+  for (const { plan, request } of calls) {
+    const { sent, leftOut } = manifestOf(branch, plan.layout, "mock/model", plan.length);
+    expect(squeezed(sent.map(({ message }) => textOf(message)))).toBe(squeezed(request.map(textOf)));
+    const keys = [...sent, ...leftOut].map(({ key }) => key);
+    expect(new Set(keys).size).toBe(keys.length);
+    expect(branch.messages.slice(0, plan.length).filter(({ id }) => !keys.includes(id))).toEqual([]);
+    for (const { handle, entryId } of leftOut) expect(branch.at(Number(handle?.slice(1)) - 1).id).toBe(entryId);
+
+    const listed = tokensOf(sent.map(({ measures }) => sumOfKinds(measures)).reduce(addMeasures), COLD_CALIBRATION);
+    const whole = tokensOf(requestMeasure(branch, plan.layout, "mock/model", plan.length), COLD_CALIBRATION);
+    expect(listed / whole).toBeCloseTo(1, 1);
+  }
+  const last = manifestOf(branch, session.plan().plan.layout, "mock/model");
+  expect(last.sent.find(({ key }) => key === "m1")).toMatchObject({
+    handle: "#1",
+    section: "userWords",
+    status: "kept",
+  });
+});
