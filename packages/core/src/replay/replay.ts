@@ -120,7 +120,10 @@ class SimulatedProvider {
         tokens,
         time: reply.time,
         warmedAt: history.cacheWarmedAt ?? 0,
-        prompt: { name: `${branch.system.length} ${Boolean(sent.fold)}`, tokens: count(promptMeasure(branch, sent)) },
+        prompt: {
+          name: `${branch.system.length} ${Boolean(sent.fold)}`,
+          tokens: () => count(promptMeasure(branch, sent)),
+        },
         lineage: `${this.#edits} ${lineage}`,
       });
 

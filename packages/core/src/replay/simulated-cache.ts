@@ -11,7 +11,7 @@ export interface CacheableRequest {
   warmedAt: number;
   tokens: number;
   /** The system prompt and tools, which come first. Equal names mean equal text. */
-  prompt: { name: string; tokens: number };
+  prompt: { name: string; tokens(): number };
   /** Under the same prompt, a request extends the last one that had the same lineage. */
   lineage: string;
 }
@@ -43,7 +43,7 @@ export class SimulatedCache {
   #held({ model, time, warmedAt, prompt, lineage }: CacheableRequest): number {
     const last = this.#last.get(model.key);
     if (last?.prompt.name !== prompt.name || time - Math.max(last.time, warmedAt) > cacheLifetimeOf(model)) return 0;
-    return last.lineage === lineage ? last.tokens : prompt.tokens;
+    return last.lineage === lineage ? last.tokens : prompt.tokens();
   }
 }
 
