@@ -56,6 +56,14 @@ it("leaves no trace while disabled, and starts at the next prompt once enabled",
   expect(toolNames(pi)).toContain("context_recall");
 });
 
+it("has its command and tools in a new session too", async () => {
+  await using pi = await startWithPlimsoll();
+  await pi.prompt("Hello.");
+  await pi.send({ type: "new_session" });
+  expect(await pi.command("/context health")).toMatch(/All is well[\s\S]*context_recall/);
+  expect(pi.notices).toHaveLength(1);
+});
+
 it("measures an observed call", async () => {
   await using pi = await startWithPlimsoll({}, { context: { mode: "observer" } });
   await pi.prompt("Hello.");

@@ -84,6 +84,19 @@ it("restores a damaged or deleted object, and says so when only the session's pa
   expect(await search(pi, "103999")).toMatch(/Only the end of this output[\s\S]*:103999/);
 });
 
+it("names the search tool where a fresh result had to be cut", async () => {
+  await using pi = await startWithPlimsoll({ model: "messages/32k" });
+  const calls = [1, 2, 3].map((run) => ({
+    name: "bash",
+    arguments: { command: `seq -f 'run ${run} wrote line %g of it' 1800` },
+  }));
+  pi.provider.script({ calls }, "Noted.");
+  await pi.prompt("Run all three.");
+  expect(pi.provider.lastRequest().text).toMatch(/#3 Result of bash .*\(shortened; context_artifact_search/);
+  expect(await search(pi, "line 900 of")).toContain("900:run 1 wrote line 900 of it");
+  expect(pi.errors).toEqual([]);
+});
+
 it("reaches only the active branch", async () => {
   await using run = await flooded();
   const { pi } = run;

@@ -1,9 +1,9 @@
 /** The `plimsoll` command. Each action imports its own file, so that a command loads only what it needs. */
 
 import { readFileSync } from "node:fs";
+import { printable } from "@plimsoll/engine/text/printable";
 import { Command, InvalidArgumentError } from "commander";
 import { installation } from "./installation.ts";
-import { printable } from "./terminal.ts";
 
 function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {

@@ -1,7 +1,5 @@
 import { UNPRINTABLE } from "@plimsoll/engine/text/printable";
 
-export { printable, table } from "@plimsoll/engine/text/printable";
-
 /** Prints a command's result: as JSON, or else as `forPeople` puts it. */
 export function printResult<Result>(
   result: Result,

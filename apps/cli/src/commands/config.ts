@@ -3,8 +3,9 @@ import type { Scope } from "@plimsoll/core/config/layers";
 import { getSetting, listSettings, setSetting, unsetSetting } from "@plimsoll/engine/config/settings-commands";
 import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
 import { changeOutcome, settingsTable, shownValue } from "@plimsoll/engine/config/settings-text";
+import { printable } from "@plimsoll/engine/text/printable";
 import { agentDir } from "@plimsoll/pi/locations";
-import { printable, printResult } from "../terminal.ts";
+import { printResult } from "../terminal.ts";
 
 interface ConfigOptions {
   project?: boolean;

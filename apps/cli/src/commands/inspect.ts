@@ -1,11 +1,12 @@
 import { counted, dollars, whole } from "@plimsoll/core/usage/figures";
+import { printable, table } from "@plimsoll/engine/text/printable";
 import type { CallMark, CallPoint, ContextView } from "@plimsoll/inspector/api/session-views";
 import { contextView } from "@plimsoll/inspector/session/context-view";
 import { costView } from "@plimsoll/inspector/session/cost-view";
 import { type Inspection, inspectionOf } from "@plimsoll/inspector/session/inspection";
 import type { SessionAnalysis } from "@plimsoll/inspector/session/session-analysis";
 import { analyseSession } from "../analyse-session.ts";
-import { printable, printResult, table } from "../terminal.ts";
+import { printResult } from "../terminal.ts";
 
 const MARKS: Record<CallMark, string> = {
   compaction: "compacted",

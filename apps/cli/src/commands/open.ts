@@ -1,12 +1,13 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { printable } from "@plimsoll/engine/text/printable";
 import { createInspector } from "@plimsoll/inspector/inspector";
 import { openInBrowser } from "../default-browser.ts";
 import { launchDesktopApp } from "../desktop-app.ts";
 import { installation } from "../installation.ts";
 import { serveOnLoopback } from "../loopback-host.ts";
 import { resolveSession } from "../resolve-session.ts";
-import { printable, printResult } from "../terminal.ts";
+import { printResult } from "../terminal.ts";
 
 interface OpenOptions {
   browser?: boolean;

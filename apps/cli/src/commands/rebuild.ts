@@ -1,10 +1,11 @@
 import { rmSync } from "node:fs";
 import { counted } from "@plimsoll/core/usage/figures";
 import { deleteIndex } from "@plimsoll/engine/index/shared-index";
+import { printable } from "@plimsoll/engine/text/printable";
 import { timelinesFolder } from "@plimsoll/inspector/library/saved-timelines";
 import { thisThread } from "@plimsoll/inspector/workers/this-thread";
 import { commandLibrary, withListing } from "../command-library.ts";
-import { printable, printResult } from "../terminal.ts";
+import { printResult } from "../terminal.ts";
 
 export async function rebuild({ json }: { json?: boolean }): Promise<void> {
   const library = commandLibrary();

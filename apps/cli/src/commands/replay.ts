@@ -1,10 +1,11 @@
 import { counted, dollars, percent, whole } from "@plimsoll/core/usage/figures";
+import { printable, table } from "@plimsoll/engine/text/printable";
 import type { InputTotals, ReplayView, Trial } from "@plimsoll/inspector/api/replay-views";
 import { replayView } from "@plimsoll/inspector/replay/replay-view";
 import { replayOf } from "@plimsoll/inspector/replay/session-replay";
 import { agentDir } from "@plimsoll/pi/locations";
 import { analyseSession } from "../analyse-session.ts";
-import { printable, printResult, table } from "../terminal.ts";
+import { printResult } from "../terminal.ts";
 
 function describeReplay({ calls, recorded, stock, planned, budget, assumptions, headline }: ReplayView): string {
   if (!budget) return headline;

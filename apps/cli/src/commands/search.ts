@@ -1,8 +1,9 @@
+import { printable } from "@plimsoll/engine/text/printable";
 import type { SearchHit } from "@plimsoll/inspector/api/library-views";
 import { thisThread } from "@plimsoll/inspector/workers/this-thread";
 import { commandLibrary, withListing } from "../command-library.ts";
 import { resolveSession } from "../resolve-session.ts";
-import { printable, printResult } from "../terminal.ts";
+import { printResult } from "../terminal.ts";
 
 interface SearchOptions {
   session?: string;

@@ -1,9 +1,10 @@
 import { counted, dollars } from "@plimsoll/core/usage/figures";
+import { printable, table } from "@plimsoll/engine/text/printable";
 import type { SessionRow } from "@plimsoll/inspector/api/library-views";
 import { thisThread } from "@plimsoll/inspector/workers/this-thread";
 import { commandLibrary, withListing } from "../command-library.ts";
 import { idShortener } from "../short-ids.ts";
-import { printable, printResult, table } from "../terminal.ts";
+import { printResult } from "../terminal.ts";
 
 export function listSessions(library = commandLibrary()): Promise<SessionRow[]> {
   return withListing(library, () => thisThread.run("sessions", library.shelf));

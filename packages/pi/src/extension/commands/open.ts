@@ -24,6 +24,8 @@ export const open: Subcommand = {
       const child = startCommand(path, session.agentDir);
       const url = await addressFrom(child);
       if (url === null) return ["Opened the desktop app."];
+      // Another may have come up meanwhile, if the command was given twice.
+      stop();
       served = { child, path, url };
       child.once("exit", () => {
         if (served?.child === child) served = undefined;
