@@ -101,14 +101,9 @@ function blocksWorthKeeping(
     const sinceNoticed = command ? NEVER : 2 * age(noticedAt(file, talk)) + MENTION_HANDICAP;
     const sinceUsed = Math.min(age(file.usedAt), sinceNoticed, guides?.has(file) ? GUIDE_AGE : NEVER);
     if (worthOf(sinceUsed, age(file.modifiedAt), 0) < leastWorth) return [];
-    return file.fragments.flatMap(blocksOf).flatMap((block) => {
-      const lines = block.fragment.lines.slice(block.from, block.to);
-      let [editedAt, seenAt] = [-1, -1];
-      for (const line of lines) [editedAt, seenAt] = [Math.max(editedAt, line.editedAt), Math.max(seenAt, line.seenAt)];
+    return hiddenBlocks(file, isShown).flatMap(({ editedAt, seenAt, ...block }) => {
       const worth = worthOf(sinceUsed, age(editedAt), age(seenAt));
-      return worth < leastWorth || lines.every((line) => isShown(line) || line.text.trim() === "")
-        ? []
-        : { ...block, text, worth };
+      return worth < leastWorth ? [] : { ...block, text, worth };
     });
   });
 }
@@ -141,15 +136,25 @@ function headingOf({ file, command }: ChosenText): string {
   return command ? textOfRope([command]).slice(0, 300) : textOfRope(file.path.spelling);
 }
 
-function blocksOf(fragment: Fragment): Excerpt[] {
-  const blocks: Excerpt[] = [];
-  let from = 0;
-  for (const [index, line] of fragment.lines.entries()) {
-    const length = index + 1 - from;
-    const isBreak = length >= BLOCK_LINES.most || (length >= BLOCK_LINES.fewer && line.text.trim() === "");
-    if (!isBreak && index < fragment.lines.length - 1) continue;
-    blocks.push({ fragment, from, to: index + 1 });
-    from = index + 1;
+/** The blocks of a file that the request lacks a line of. This runs on most calls, so it is one plain pass. */
+function hiddenBlocks(file: KnownFile, isShown: Choice["isShown"]): (Excerpt & Pick<Line, "editedAt" | "seenAt">)[] {
+  const blocks = [];
+  for (const fragment of file.fragments) {
+    const { lines } = fragment;
+    let block = { fragment, from: 0, to: 0, editedAt: -1, seenAt: -1 };
+    let isHidden = false;
+    while (block.to < lines.length) {
+      const line = lines[block.to++] as Line;
+      if (line.editedAt > block.editedAt) block.editedAt = line.editedAt;
+      if (line.seenAt > block.seenAt) block.seenAt = line.seenAt;
+      isHidden ||= !isShown(line) && line.text.trim() !== "";
+      const length = block.to - block.from;
+      const isBreak = length >= BLOCK_LINES.most || (length >= BLOCK_LINES.fewer && line.text.trim() === "");
+      if (!isBreak && block.to < lines.length) continue;
+      if (isHidden) blocks.push(block);
+      block = { fragment, from: block.to, to: block.to, editedAt: -1, seenAt: -1 };
+      isHidden = false;
+    }
   }
   return blocks;
 }

@@ -33,18 +33,20 @@ export function talkFrom({ branch }: Workspace, from: number, to: number = branc
     const message = branch.at(at);
     if (message.role !== "user" && message.role !== "assistant") continue;
     const whole = textOf(message);
+    if (whole === "") continue;
     const text =
       whole.length > 2 * TALK_CHARACTERS
         ? `${whole.slice(0, TALK_CHARACTERS)} ${whole.slice(-TALK_CHARACTERS)}`
         : whole;
     const words = new Set(text.toLowerCase().match(/[\p{L}\p{N}_-]+/gu));
-    if (text) talk.push({ at, text, words });
+    talk.push({ at, text, words });
   }
   return talk;
 }
 
 /** When a file last came up without being opened: in a search of many files, or in talk. */
 export function noticedAt(file: KnownFile, talk: readonly Remark[]): number {
+  if (talk.length === 0) return file.matchedAt;
   const name = baseName(file.path);
   const stem = name.replace(/\.\w+$/, "").toLowerCase();
   const remark = talk.find(({ text, words }) => text.includes(name) || words.has(stem));
