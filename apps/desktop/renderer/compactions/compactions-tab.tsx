@@ -19,7 +19,7 @@ import { ReplacedEntries } from "./replaced-entries.tsx";
 import { SummaryPane } from "./summary-pane.tsx";
 import { SurvivalPane } from "./survival-pane.tsx";
 
-export function CompactionsTab({ session, route: { key, leaf, entry, call } }: TabProps): ReactNode {
+export function CompactionsTab({ session, route: { key, leaf, entry, call }, replay }: TabProps): ReactNode {
   const query = useApi("compactions", { key, leafId: leaf });
   const branch = useMemo(() => ({ key, leaf }), [key, leaf]);
   return (
@@ -27,7 +27,16 @@ export function CompactionsTab({ session, route: { key, leaf, entry, call } }: T
       {(rows) => {
         const chosen = chosenCompaction(rows, entry, call);
         if (!chosen) return <NoCompactions session={session} />;
-        return <Chosen rows={rows} entryId={chosen.entryId} branch={branch} />;
+        return (
+          <>
+            {replay && (
+              <p className="compaction-recorded">
+                This is the compaction as it was recorded. A replay writes no summaries.
+              </p>
+            )}
+            <Chosen rows={rows} entryId={chosen.entryId} branch={branch} />
+          </>
+        );
       }}
     </Loaded>
   );

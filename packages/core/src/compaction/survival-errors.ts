@@ -13,6 +13,8 @@ const FAILURE_LINES = [
   /^[×✖✗] |^not ok |\b(?:FAIL|fatal:|panic)/,
   /\b(?:error|failed)\b/i,
 ];
+/** A test that fails again takes another time, and is still the same failure. */
+const DURATION = / \(?[\d.]+ ?m?s\)?$/;
 /** A longer line is minified code or data. */
 const MAX_LINE = 600;
 
@@ -32,7 +34,7 @@ export function errorSurvival(
     }
     const output = textOf(result).trim();
     if (output === "" || NOTHING_FOUND.test(output) || INTERRUPTED.test(output)) continue;
-    const text = failureLine(output);
+    const text = failureLine(output).replace(DURATION, "");
     if (errors.has(text)) continue;
     const resolved = succeeded.has(attemptOf(exchange));
     errors.set(text, { entryId: result.id, text, resolved, ...fateOfText(text, held) });

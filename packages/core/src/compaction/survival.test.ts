@@ -82,6 +82,11 @@ describe("files", () => {
 });
 
 describe("errors", () => {
+  it("are the same however long the test took", () => {
+    const runs = ["1.5ms", "3ms"].map((time) => exchange("bash", { command: "npm test" }, `✖ adds up (${time})`, true));
+    expect(judged(runs, "").errors.map(({ text }) => text)).toEqual(["✖ adds up"]);
+  });
+
   it("are told by their telling line, once, and are resolved by a later success of the same attempt", () => {
     const failure = exchange("bash", { command: "npm test" }, "> test\nTypeError: cart is undefined\nexit 1", true);
     const replaced = [
