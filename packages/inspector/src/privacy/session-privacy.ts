@@ -102,7 +102,7 @@ function remembering(scanner: SecretScanner): SecretScanner {
   const known = new Map<string, SecretMatch[]>();
   return {
     digest: scanner.digest,
-    find(text) {
+    find(text): SecretMatch[] {
       const matches = known.get(text) ?? scanner.find(text);
       known.set(text, matches);
       return matches;
