@@ -9,6 +9,8 @@ export interface Shares {
   conclusions: number;
   ledger: number;
   summaries: number;
+  /** For each request of the user's, between folds too. */
+  retrieved: number;
 }
 
 /** Limits on a whole request, in tokens. */
@@ -33,7 +35,14 @@ const MIN_MARGIN = 4096;
 const MAX_MARGIN = 8192;
 
 /** In a small window a fold takes about half of the target, so that there is room to work before the next one. */
-const SHARE_OF_TARGET = { workingSet: 0.3, tail: 0.04, conclusions: 0.03, ledger: 0.08, summaries: 0.12 };
+const SHARE_OF_TARGET = {
+  workingSet: 0.3,
+  tail: 0.04,
+  conclusions: 0.03,
+  ledger: 0.08,
+  summaries: 0.12,
+  retrieved: 0.06,
+};
 
 /** The keys of the overrides that apply to a model, the weakest first. */
 export function overridePatterns({ key }: Model): [string, string, string] {
@@ -63,6 +72,7 @@ export function budgetFor(model: Model, settings: Settings): Budget {
     conclusions: share(limits.conclusionTokens, SHARE_OF_TARGET.conclusions),
     ledger: share(limits.ledgerTokens, SHARE_OF_TARGET.ledger),
     summaries: share(limits.maxSummaryTokens, SHARE_OF_TARGET.summaries),
+    retrieved: share(limits.maxRetrievedHistoryTokens, SHARE_OF_TARGET.retrieved),
   };
   return { window, outputReserve, margin, target, soft, hard, shares };
 }

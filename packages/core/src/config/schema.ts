@@ -10,6 +10,7 @@ const shares = {
   conclusionTokens: tokens.describe("The most that a fold keeps of earlier answers, besides the last one."),
   ledgerTokens: tokens.describe("The most that a fold spends on its ledger of steps, files and open errors."),
   maxSummaryTokens: tokens.describe("The most that a fold keeps of summaries and extensions' messages."),
+  maxRetrievedHistoryTokens: tokens.describe("The most folded history that is brought back for one request of yours."),
 };
 
 const context = z.object({
@@ -33,6 +34,7 @@ const context = z.object({
   conclusionTokens: shares.conclusionTokens.default(1500),
   ledgerTokens: shares.ledgerTokens.default(3500),
   maxSummaryTokens: shares.maxSummaryTokens.default(12_000),
+  maxRetrievedHistoryTokens: shares.maxRetrievedHistoryTokens.default(1500),
   maxImages: z.int().min(1).default(40).describe("The most images in one request. Older ones become placeholders."),
   maxImageBytes: z.int().min(100_000).default(20_000_000).describe("The most image data in one request, as base64."),
 });
@@ -102,6 +104,12 @@ const artifacts = z.object({
     .describe("The most disk that artifacts take. Past it, those used longest ago are deleted."),
 });
 
+const retrieval = z.object({
+  exact: z.boolean().default(true).describe("Bring back folded text that holds a path, name or quote in your request."),
+  fts: z.boolean().default(true).describe("Bring back folded text that has most of your request's words."),
+  maxResults: z.int().min(1).max(50).default(4).describe("The most excerpts that are brought back for one request."),
+});
+
 /** From the least restricted to the most. */
 export const PRIVACY_LEVELS = ["normal", "internal", "sensitive", "local-only"] as const;
 
@@ -152,6 +160,7 @@ export const settingsSchema = z.object({
   privacy: privacy.prefault({}),
   context: context.prefault({}),
   modelAwareness: modelAwareness.prefault({}),
+  retrieval: retrieval.prefault({}),
   compaction: compaction.prefault({}),
   artifacts: artifacts.prefault({}),
   diagnostics: diagnostics.prefault({}),

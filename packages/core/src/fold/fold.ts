@@ -28,7 +28,9 @@ export type SectionKind =
   /** An excerpt of an oversized tool result. */
   | "artifact"
   /** A message of the latest step, quoted because it cannot be sent as it is. */
-  | "lastStep";
+  | "lastStep"
+  /** An excerpt of a folded message that a new request seems to need. */
+  | "retrieved";
 
 /** One item of a fold's text. */
 export interface Section {
@@ -59,7 +61,7 @@ export interface Fold {
 
 /**
  * Text that joins a request between folds, and then stays. It follows the tool result at `at`, or comes before any
- * other message there.
+ * other message there. On the call that a fold was made for, it joins that fold's text.
  */
 export interface Addition {
   at: number;

@@ -1,21 +1,22 @@
 import type { Budget } from "../budget/budget.ts";
 import { buildFold } from "../fold/build-fold.ts";
 import { fileText } from "../fold/file-text.ts";
-import type { Addition, FoldCause } from "../fold/fold.ts";
+import type { FoldCause, Section } from "../fold/fold.ts";
 import { asRevived, FRAME_TOKENS } from "../fold/frames.ts";
 import type { ArtifactRules } from "../fold/large-results.ts";
 import type { ImageRoom } from "../fold/last-step.ts";
 import { freshFrom } from "../fold/tail.ts";
-import { type Branch, isSent, measureOnce } from "../history/branch.ts";
+import { type Branch, measureOnce } from "../history/branch.ts";
 import type { SystemMessage } from "../history/message.ts";
 import { textOfRope } from "../history/quote.ts";
 import { mergeSystem } from "../history/system-prompt.ts";
 import { ARTIFACT_TOOL, RECALL_TOOL } from "../recall/tools.ts";
-import { type Calibration, tokensOf } from "../tokens/calibration.ts";
-import { type Measure, measureText, UNRECORDED_PROMPT } from "../tokens/measure.ts";
+import type { Calibration } from "../tokens/calibration.ts";
+import { type Measure, UNRECORDED_PROMPT } from "../tokens/measure.ts";
 import type { Line } from "../working-set/fragment.ts";
 import { revivedText } from "../working-set/selection.ts";
 import { Workspace } from "../working-set/workspace.ts";
+import type { Occasion } from "./additions.ts";
 import { type Layout, layoutOf, sectionsOf } from "./layout.ts";
 import { requestMeasure } from "./request.ts";
 
@@ -72,24 +73,16 @@ export class Folder {
     }
   }
 
-  /** The folded text of files that the latest messages use or name, if there is any and the request has room. */
-  revive(layout: Layout, requestTokens: number, { budget, calibration }: FoldLimits): Addition | undefined {
-    const at = this.#branch.length - 1;
+  /** The folded text of files that the latest messages use or name. A fold that was just made has chosen its own. */
+  revive({ layout, budget, requestTokens, count }: Occasion): Section[] {
     const { fold } = layout;
-    const last = this.#branch.at(at);
-    if (!fold || at < fold.length || layout.additions.has(at) || last.role === "assistant" || !isSent(last))
-      return undefined;
-    const workspace = this.workspace();
+    if (!fold || this.#branch.length <= fold.length) return [];
     const lines = this.#linesShown(layout);
     const isShown = (line: Line): boolean => line.seenAt >= fold.tailFrom || lines.has(line.text);
     const tokens = Math.min(budget.shares.workingSet * REVIVAL_SHARE, budget.target - requestTokens - FRAME_TOKENS);
-    const count = (text: string): number => tokensOf(measureText(text), calibration);
-    const chosen = revivedText(workspace, Math.max(fold.length, freshFrom(this.#branch)), isShown, tokens, count);
-    if (chosen.length === 0) return undefined;
-    return {
-      at,
-      sections: asRevived(chosen.map((text) => fileText(text, []))),
-    };
+    const from = Math.max(fold.length, freshFrom(this.#branch));
+    const chosen = revivedText(this.workspace(), from, isShown, tokens, count);
+    return chosen.length === 0 ? [] : asRevived(chosen.map((text) => fileText(text, [])));
   }
 
   #system(): SystemMessage | undefined {

@@ -36,7 +36,7 @@ export interface Layout {
   foldId: string | null;
   /** What stands for the messages that the fold covers. */
   prefix: readonly RequestPart[];
-  /** By position: what is sent in place of the message there. */
+  /** By position: what is sent in place of the message there or, if the fold covers that, what joined the prefix. */
   additions: ReadonlyMap<number, readonly RequestPart[]>;
   /** The size of the prefix and the added text. */
   measure: Measure;
@@ -62,6 +62,7 @@ export function layoutOf(branch: Branch, fold: Fold): Layout {
 
 /** After a tool result, a message in the user's role would end the model's turn, so there the text joins the result. */
 export function withAddition(branch: Branch, layout: Layout, { at, sections }: Addition): Layout {
+  if (at < (layout.fold?.length ?? 0)) return withAdditionInFold(branch, layout, { at, sections });
   const message = branch.at(at);
   const text = textOfSections(sections);
   const parts: RequestPart[] =
@@ -82,9 +83,29 @@ export function withAddition(branch: Branch, layout: Layout, { at, sections }: A
   };
 }
 
-/** The sections of the fold and of all additions. */
+/** A fold's own messages are in its prefix, so the text goes there: before the user's message, or after the notes. */
+function withAdditionInFold(branch: Branch, layout: Layout, { at, sections }: Addition): Layout {
+  const message = branch.at(at);
+  const notes = noteOfSections(branch, message, "addition", sections);
+  const last = layout.prefix.findLastIndex(({ message: { role } }) => role === "user" || role === "note");
+  const place = layout.prefix[last]?.message.role === "user" ? last : last + 1;
+  return {
+    ...layout,
+    id: checksum([layout.id ?? "", message.id, textOfSections(sections)]),
+    prefix: layout.prefix.toSpliced(place, 0, ...notes),
+    additions: new Map(layout.additions).set(at, notes),
+    measure: addMeasures(layout.measure, measureOfParts(notes)),
+  };
+}
+
+export function addedParts(layout: Layout): RequestPart[] {
+  return [...layout.additions.values()].flat();
+}
+
+/** The sections of the fold, and then those of the additions in the order that they were made. */
 export function sectionsOf(layout: Layout): Section[] {
-  return [...layout.prefix, ...[...layout.additions.values()].flat()].flatMap((part) =>
+  const added = addedParts(layout);
+  return [...layout.prefix.filter((part) => !added.includes(part)), ...added].flatMap((part) =>
     "sections" in part ? part.sections : [],
   );
 }

@@ -9,7 +9,7 @@ import type { ContentKind } from "../history/content-kind.ts";
 import { type Message, type NoteMessage, textOf } from "../history/message.ts";
 import { quote, textOfRope } from "../history/quote.ts";
 import { type MeasuresByKind, measureByKind, measureMessage, subtractMeasures } from "../tokens/measure.ts";
-import { type Layout, type RequestPart, sectionsOf } from "./layout.ts";
+import { addedParts, type Layout, type RequestPart, sectionsOf } from "./layout.ts";
 import { requestParts } from "./request.ts";
 
 export interface ManifestItem {
@@ -59,6 +59,7 @@ const SECTIONS: Record<SectionKind, { kind: ContentKind; reason: string }> = {
   workingSet: { kind: "workingSet", reason: "The latest text of what is being worked on" },
   artifact: { kind: "toolResult", reason: "A recent large output, which the model can search" },
   lastStep: { kind: "toolResult", reason: "The latest step, quoted as text" },
+  retrieved: { kind: "summary", reason: "Retrieved, as it matches your request" },
 };
 
 const LABEL_CHARACTERS = 120;
@@ -78,7 +79,7 @@ export function manifestOf(branch: Branch, layout: Layout, model: string, length
 
 /** The items in one message of a request. */
 export function itemsOfPart(branch: Branch, layout: Layout, part: RequestPart, model: string): ManifestItem[] {
-  const isInFold = layout.prefix.includes(part);
+  const isInFold = layout.prefix.includes(part) && !addedParts(layout).includes(part);
   if (part.kind === "extended") {
     const result = { ...part.message, content: part.message.content.slice(0, -1) };
     const item: ManifestItem = { ...itemOf(branch, result, model), status: "kept", reason: "Came after the last fold" };

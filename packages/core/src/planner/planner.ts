@@ -4,9 +4,11 @@ import type { Settings } from "../config/schema.ts";
 import type { FoldCause } from "../fold/fold.ts";
 import { Branch } from "../history/branch.ts";
 import { type AssistantMessage, type Message, promptTokens } from "../history/message.ts";
+import { retrievedHistory } from "../retrieval/retrieved-history.ts";
 import type { Calibration } from "../tokens/calibration.ts";
 import type { Workspace } from "../working-set/workspace.ts";
 import { type Account, charge, openAccount } from "./account.ts";
+import { type AdditionSource, gatherAddition } from "./additions.ts";
 import { decide } from "./decision.ts";
 import { Folder, type FoldLimits } from "./folder.ts";
 import { type Forecast, Forecaster, type Sending } from "./forecast.ts";
@@ -23,12 +25,15 @@ export interface PlannerPorts {
   /** What earlier sessions taught about an exact model. */
   storedCalibration(model: string): Calibration | undefined;
   now(): number;
+  /** Asked after the planner's own. Text of theirs that is no quote of the history is journalled as it is. */
+  additionSources?: readonly AdditionSource[];
 }
 
 /** Plans one session's calls. Call `plan` before each, and `record` with its reply. It does no I/O of its own. */
 export class Planner {
   readonly #ports: PlannerPorts;
   readonly #forecaster: Forecaster;
+  readonly #sources: readonly AdditionSource[];
   #source: readonly Message[] | undefined;
   #read = 0;
   #warmedAt = 0;
@@ -40,6 +45,7 @@ export class Planner {
 
   constructor(ports: PlannerPorts) {
     this.#ports = ports;
+    this.#sources = [(occasion) => this.#folder.revive(occasion), retrievedHistory, ...(ports.additionSources ?? [])];
     this.#forecaster = new Forecaster(ports.storedCalibration);
     this.#folder = new Folder(this.#branch, ports.adapter.workingDirectory);
   }
@@ -124,9 +130,17 @@ export class Planner {
       const demand = this.#requested ? "requested" : broken ? "historyChanged" : undefined;
       const folder = this.#folder;
       const decision = decide({ branch, folder, limits, layout, demand, call, account, minFoldTokens, expectedFold });
-      const addition = decision.fold ? undefined : folder.revive(layout, call.tokens, limits);
       if (decision.fold) journal.addFold(branch, decision.fold.layout);
-      const next = decision.fold?.layout ?? (addition ? journal.add(branch, layout, addition) : layout);
+      const { layout: base, tokens } = decision.fold ?? { layout, tokens: call.tokens };
+      const addition = gatherAddition(this.#sources, {
+        workspace: folder.workspace(),
+        layout: base,
+        requestTokens: tokens,
+        budget: limits.budget,
+        calibration: limits.calibration,
+        settings,
+      });
+      const next = addition ? journal.add(branch, base, addition) : base;
       if (next !== layout) call = forecast(next);
       if (decision.fold) call.cached = Math.max(call.cached, decision.fold.cached);
       [expectedFold, cause] = [decision.expectedFold, decision.fold?.layout.fold?.cause];

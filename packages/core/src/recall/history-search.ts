@@ -1,8 +1,8 @@
-import { type Branch, handleOf } from "../history/branch.ts";
+import type { Branch } from "../history/branch.ts";
+import { textOfRope } from "../history/quote.ts";
 import { excerptOf } from "../retrieval/excerpt.ts";
-import { type HistoryDocument, historyIndexOf } from "../retrieval/history-index.ts";
+import { headingOf, historyIndexOf } from "../retrieval/history-index.ts";
 import { parseQuery } from "../retrieval/query.ts";
-import { headingAt } from "./originals.ts";
 import type { Passage } from "./pages.ts";
 
 const MOST_HITS = 40;
@@ -17,13 +17,9 @@ export function searchHistory(branch: Branch, text: string): Passage[] {
     const whole = hit.item.source.text;
     const excerpt = whole.slice(...excerptOf(whole, hit, query, EXCERPT_CHARACTERS));
     const remark = excerpt.length < whole.length ? ` (excerpt of ${whole.length} characters)` : "";
-    if (!passages.has(excerpt)) passages.set(excerpt, { heading: headingOf(branch, hit.item) + remark, text: excerpt });
+    if (!passages.has(excerpt))
+      passages.set(excerpt, { heading: textOfRope(headingOf(branch, hit.item)) + remark, text: excerpt });
     if (passages.size === MOST_HITS) break;
   }
   return [...passages.values()];
-}
-
-function headingOf(branch: Branch, { at, kind }: HistoryDocument): string {
-  const call = kind === "arguments" && branch.exchangeAt(at)?.call;
-  return call ? `${handleOf(at)} You called ${call.name} with` : headingAt(branch, at);
 }

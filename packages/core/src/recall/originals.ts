@@ -4,7 +4,7 @@ import { describeCall } from "../fold/ledger.ts";
 import { argumentValues } from "../history/argument-values.ts";
 import { type Branch, handleOf, isSent } from "../history/branch.ts";
 import { type ToolCallBlock, textOf, toolCallsOf } from "../history/message.ts";
-import { textOfRope } from "../history/quote.ts";
+import { type Rope, textOfRope } from "../history/quote.ts";
 import type { Passage } from "./pages.ts";
 
 /** The messages at some positions, whole. A tool's result comes with the arguments of its call. */
@@ -40,14 +40,18 @@ export function isRecallable(branch: Branch, at: number): boolean {
 }
 
 /** A message's handle, and whose words it holds. */
-export function headingAt(branch: Branch, at: number): string {
+export function headingRopeAt(branch: Branch, at: number): Rope {
   const message = branch.at(at);
   const handle = handleOf(at);
-  if (message.role === "note") return `${handle} ${NOTE_HEADINGS[message.source]}`;
-  if (message.role !== "toolResult") return `${handle} ${message.role === "user" ? "User" : "You"}`;
+  if (message.role === "note") return [`${handle} ${NOTE_HEADINGS[message.source]}`];
+  if (message.role !== "toolResult") return [`${handle} ${message.role === "user" ? "User" : "You"}`];
   const exchange = branch.exchangeAt(at);
-  const source = exchange ? textOfRope(describeCall(exchange)) : message.toolName;
-  return `${handle} ${message.isError ? "Error from" : "Result of"} ${source}`;
+  const source = exchange ? describeCall(exchange) : [message.toolName];
+  return [`${handle} ${message.isError ? "Error from" : "Result of"} `, ...source];
+}
+
+export function headingAt(branch: Branch, at: number): string {
+  return textOfRope(headingRopeAt(branch, at));
 }
 
 function argumentsOf(heading: string, call: ToolCallBlock): Passage[] {

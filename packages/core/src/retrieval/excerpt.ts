@@ -16,16 +16,22 @@ export function bestOffset(text: string, { start, end }: { start: number; end: n
     const at = passage.search(pattern);
     if (at >= 0) return start + at;
   }
+  return start + densestPlace(passage, (term) => query.terms.has(term)).at;
+}
+
+/** Where most of some terms come together, and how many of them do. */
+export function densestPlace(text: string, wanted: (term: string) => boolean): { at: number; terms: number } {
   const matches: { at: number; terms: string[] }[] = [];
-  for (const [at, , terms] of runsWith(passage, (term) => query.terms.has(term))) {
-    if (matches.push({ at, terms }) === MOST_MATCHES) break;
-  }
+  for (const [at, , terms] of runsWith(text, wanted)) if (matches.push({ at, terms }) === MOST_MATCHES) break;
   let best = { at: 0, terms: 0 };
-  for (const { at } of matches) {
-    const terms = new Set(matches.flatMap((other) => (other.at >= at && other.at < at + NEAR ? other.terms : []))).size;
-    if (terms > best.terms) best = { at, terms };
+  for (const [index, { at }] of matches.entries()) {
+    const near = new Set<string>();
+    for (let next = index; (matches[next]?.at ?? Number.POSITIVE_INFINITY) < at + NEAR; next++) {
+      for (const term of matches[next]?.terms ?? []) near.add(term);
+    }
+    if (near.size > best.terms) best = { at, terms: near.size };
   }
-  return start + best.at;
+  return best;
 }
 
 /** About so many characters around a passage's best match, as `[start, end)`. Lines are whole unless very long. */

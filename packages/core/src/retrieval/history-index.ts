@@ -1,6 +1,6 @@
-import type { Branch } from "../history/branch.ts";
-import { type Source, sourceOf } from "../history/quote.ts";
-import { isRecallable } from "../recall/originals.ts";
+import { type Branch, handleOf } from "../history/branch.ts";
+import { quote, type Rope, type Source, sourceOf } from "../history/quote.ts";
+import { headingRopeAt, isRecallable } from "../recall/originals.ts";
 import { isRecallTool } from "../recall/tools.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Query } from "./query.ts";
@@ -52,6 +52,13 @@ export function historyIndexOf(branch: Branch): HistoryIndex {
   const index = indexes.get(branch) ?? new HistoryIndex(branch);
   indexes.set(branch, index);
   return index;
+}
+
+/** A document's handle and source. */
+export function headingOf(branch: Branch, { at, kind }: HistoryDocument): Rope {
+  const exchange = kind === "arguments" && branch.exchangeAt(at);
+  if (!exchange) return headingRopeAt(branch, at);
+  return [`${handleOf(at)} You called `, quote(sourceOf(exchange.reply, `${exchange.block}#name`)), " with"];
 }
 
 /** What a recall tool returned only repeats the history. */

@@ -31,11 +31,20 @@ const NAME =
   /^--\w|[a-zA-Z\d]_+[a-zA-Z\d]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|::|[^.]{2}\.[a-zA-Z]|[/\\].+[/\\]|^[A-Za-z]+-?\d{3,}$|^E[A-Z]{4,}$|^(?=.*\d)(?=.*[a-f])[\da-f]{7,}$/;
 
 /** Any text is a query. None of it is syntax. */
-export function parseQuery(whole: string): Query {
+export function parseQuery(text: string): Query {
+  return queryOf(text, (word) => STOP_WORDS.has(word));
+}
+
+/** A message to an agent, as a query: what only steers the agent is left out too. */
+export function parseRequest(text: string): Query {
+  return queryOf(text, (word) => STOP_WORDS.has(word) || FILLER_WORDS.has(word) || /^\w$/.test(word));
+}
+
+function queryOf(whole: string, isEmpty: (word: string) => boolean): Query {
   const half = READ_CHARACTERS / 2;
   const text = (whole.length > READ_CHARACTERS ? `${whole.slice(0, half)}\n${whole.slice(-half)}` : whole).trim();
   const words = runsOf(text).flatMap(wordsOf);
-  const telling = words.filter((word) => !STOP_WORDS.has(folded(word)));
+  const telling = words.filter((word) => !isEmpty(folded(word)));
   const terms = new Map((telling.length > 0 ? telling : words).flatMap(askedBy));
 
   const found: [string, Literal["kind"]][] = [
@@ -50,7 +59,7 @@ export function parseQuery(whole: string): Query {
     const needed = own.flatMap(([term]) => (terms.has(term) ? term : []));
     if (needed.length > 0) literals.set(key, { text: literal, kind, terms: needed, pattern: patternOf(literal) });
   }
-  return { terms, literals: [...literals.values()], isFiller: telling.every((word) => FILLER_WORDS.has(folded(word))) };
+  return { terms, literals: [...literals.values()], isFiller: telling.length === 0 };
 }
 
 /** The terms that one word asks for, each with its spelling. */

@@ -11,7 +11,9 @@ or other our ours out over own re s same shall she should shouldn so some such t
 themselves then there these they this those through to too under until up upon us ve very was wasn we were weren what
 when where whether which while who whom whose why will with would wouldn you your yours yourself`);
 
-/** What people say to keep an agent going. A request with nothing else asks for nothing earlier. */
-export const FILLER_WORDS = setOf(`agreed ahead alright awesome carry continue cool correct excellent fine finish go
-going good got great hello hey hi hmm k keep let lets lgtm look looks next nice nope now oh ok okay perfect please pls
-proceed resume retry right sorry sounds sure thank thanks thx try wait well work works y yeah yep yes yup`);
+/** What people say to steer an agent, whatever the subject. A request with nothing else asks for nothing earlier. */
+export const FILLER_WORDS = setOf(`actually agreed ahead alright already another anything awesome back carry continue
+cool correct earlier everything excellent fine finish fully get give go going good got great hello hey hi hmm k keep
+know let lets lgtm like look looks make maybe mentioned need needed needs new next nice nope now oh ok okay one perfect
+please pls possibly probably proceed really remember remind resume retry right said say see seems something sorry sounds
+still sure tell thank thanks thing things think thx told try use used wait want well work works y yeah yep yes yup`);

@@ -16,6 +16,8 @@ export class Workspace {
   readonly files = new Map<string, KnownFile>();
   /** By command, so that running one again replaces its output. */
   readonly printouts = new Map<string, Printout>();
+  /** By the position of a result: what its exchange showed or changed of files. */
+  readonly touched = new Map<number, { kind: FileEvent["kind"]; file: KnownFile }[]>();
   readonly branch: Branch;
   readonly #project: FilePath;
   #exchanges = 0;
@@ -49,6 +51,9 @@ export class Workspace {
     }
     const file = this.files.get(event.path.key) ?? new KnownFile(event.path);
     this.files.set(event.path.key, file);
+    const touched = this.touched.get(at) ?? [];
+    touched.push({ kind: event.kind, file });
+    this.touched.set(at, touched);
     if (event.kind === "searched") file.matchedAt = at;
     else Object.assign(file, { path: event.path, usedAt: at });
     if (event.kind === "edited") file.edit(event.oldText, event.newText, at);

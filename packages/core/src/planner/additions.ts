@@ -1,0 +1,79 @@
+import type { Budget } from "../budget/budget.ts";
+import type { Settings } from "../config/schema.ts";
+import type { CountTokens } from "../fold/excerpt.ts";
+import { type Addition, type Section, sizeOf } from "../fold/fold.ts";
+import { lastReplyAt } from "../fold/tail.ts";
+import { argumentsText } from "../history/argument-values.ts";
+import { isSent } from "../history/branch.ts";
+import { textOf, toolCallsOf } from "../history/message.ts";
+import { textOfRope } from "../history/quote.ts";
+import { type Calibration, tokensOf } from "../tokens/calibration.ts";
+import { measureText } from "../tokens/measure.ts";
+import type { Workspace } from "../working-set/workspace.ts";
+import type { Layout } from "./layout.ts";
+import { requestParts } from "./request.ts";
+
+/** A call that is about to be made, once it is known whether it folds. */
+export interface Draft {
+  workspace: Workspace;
+  layout: Layout;
+  requestTokens: number;
+  budget: Budget;
+  calibration: Calibration;
+  settings: Settings;
+}
+
+/** What a source is told. `requestTokens` and `shownText` take in what the sources before it have added. */
+export interface Occasion extends Draft {
+  count: CountTokens;
+  /** The text of the user's message, if this is the first call that it is planned for. */
+  newRequest: string | undefined;
+  /** All that the call holds, but for the user's current message. It costs the request's length, so ask late. */
+  shownText(): string;
+}
+
+/** Gives framed sections, or none. It is asked on every call, so it must be quick to give none. */
+export type AdditionSource = (occasion: Occasion) => Section[];
+
+export function occasionOf(draft: Draft, added: readonly Section[] = []): Occasion {
+  const { layout, calibration } = draft;
+  const { branch } = draft.workspace;
+  const count = (text: string): number => tokensOf(measureText(text), calibration);
+  const request = branch.messages[branch.requestAt];
+  const isNew =
+    request &&
+    branch.requestAt > lastReplyAt(branch) &&
+    [...layout.additions.keys()].every((at) => at < branch.requestAt);
+  let shown: string | undefined;
+  const shownText = (): string => {
+    shown ??= [
+      ...requestParts(branch, layout).flatMap(({ message }) =>
+        message.id === request?.id
+          ? []
+          : [textOf(message), ...toolCallsOf(message).map((call) => argumentsText(call.arguments))],
+      ),
+      ...added.map(({ rope }) => textOfRope(rope)),
+    ].join("\n");
+    return shown;
+  };
+  const requestTokens = draft.requestTokens + sizeOf(added, count);
+  return { ...draft, requestTokens, count, newRequest: isNew ? textOf(request) : undefined, shownText };
+}
+
+/** What the sources add at the branch's last message. A call that is planned again keeps what it was given. */
+export function gatherAddition(sources: readonly AdditionSource[], draft: Draft): Addition | undefined {
+  const { branch } = draft.workspace;
+  const at = branch.length - 1;
+  const last = branch.at(at);
+  if (draft.layout.additions.has(at) || last.role === "assistant" || !isSent(last)) return undefined;
+  let sections: Section[] = [];
+  let occasion = occasionOf(draft);
+  for (const source of sources) {
+    const added = source(occasion);
+    // Past the soft limit the next call would fold, and lose the text again.
+    if (added.length === 0 || occasion.requestTokens + sizeOf(added, occasion.count) > draft.budget.soft) continue;
+    sections = [...sections, ...added];
+    occasion = occasionOf(draft, sections);
+  }
+  return sections.length > 0 ? { at, sections } : undefined;
+}

@@ -1,0 +1,129 @@
+/** What the planner brings back of the folded history for a new request. It costs tokens, so most requests get none. */
+
+import { fenced } from "../fold/excerpt.ts";
+import { type Section, sizeOf } from "../fold/fold.ts";
+import { asRetrieved } from "../fold/frames.ts";
+import { quote } from "../history/quote.ts";
+import type { Occasion } from "../planner/additions.ts";
+import type { Workspace } from "../working-set/workspace.ts";
+import type { Candidate } from "./candidate.ts";
+import { densestPlace, excerptOf } from "./excerpt.ts";
+import { type HistoryDocument, headingOf, historyIndexOf } from "./history-index.ts";
+import { parseRequest, type Query } from "./query.ts";
+
+export type Verdict = "chosen" | "inContext" | "weak" | "outdated" | "noRoom";
+
+export const VERDICTS: Record<Verdict, string> = {
+  chosen: "Brought back",
+  inContext: "Already in the context",
+  weak: "Too weak a match to be worth its tokens",
+  outdated: "The file has changed since",
+  noRoom: "Better matches used the room",
+};
+
+export interface Judged {
+  candidate: Candidate<HistoryDocument>;
+  /** Its heading and excerpt, as they would be sent. */
+  section: Section;
+  /** The excerpt alone. */
+  text: string;
+  verdict: Verdict;
+}
+
+const CANDIDATES = 16;
+const EXCERPT_CHARACTERS = 900;
+
+/** A match of words alone must have this share of the request, by rarity, and this share of the best score. */
+const LEAST = { coverage: 0.5, ofBest: 0.7 };
+
+/** Words that are far apart meet by chance. Half of a request's must come together: at least two, and four are enough. */
+const TOGETHER = { least: 2, enough: 4 };
+
+/** An excerpt is in the context if this share of it is. Short lines, such as `}`, are everywhere and do not count. */
+const SHOWN_SHARE = 0.6;
+const TELLING_LINE = 12;
+
+export function retrievedHistory(occasion: Occasion): Section[] {
+  const { newRequest, layout, settings, budget } = occasion;
+  const isOn = (settings.retrieval.exact || settings.retrieval.fts) && budget.shares.retrieved > 0;
+  if (newRequest === undefined || !layout.fold || !isOn) return [];
+  const query = parseRequest(newRequest);
+  if (query.isFiller) return [];
+  const chosen = judge(occasion, query, foldedCandidates(occasion, query)).filter(
+    ({ verdict }) => verdict === "chosen",
+  );
+  if (chosen.length === 0) return [];
+  return asRetrieved(chosen.sort((a, b) => a.candidate.document - b.candidate.document).map(({ section }) => section));
+}
+
+/** The best matches among the messages that a fold stands for. */
+export function foldedCandidates(
+  { workspace: { branch }, layout }: Occasion,
+  query: Query,
+  similarities?: ReadonlyMap<number, number>,
+): Candidate<HistoryDocument>[] {
+  const end = layout.fold?.tailFrom ?? 0;
+  const accepts = ({ at }: HistoryDocument): boolean => at < end && at !== branch.requestAt;
+  return historyIndexOf(branch).search(query, { limit: CANDIDATES, accepts, similarities });
+}
+
+/** Decides on each candidate, the best first. */
+export function judge(occasion: Occasion, query: Query, candidates: readonly Candidate<HistoryDocument>[]): Judged[] {
+  const { workspace, budget, settings, count } = occasion;
+  const { exact, fts, maxResults } = settings.retrieval;
+  const best = Math.max(...candidates.map(({ score }) => score));
+  let tokens = Math.min(budget.shares.retrieved, budget.soft - occasion.requestTokens) - sizeOf(asRetrieved([]), count);
+  const taken: string[] = [];
+  // One excerpt is enough for a name, and none is needed for one that the context has.
+  let lacking: Query["literals"] | undefined;
+
+  const verdictOf = ({ item, score, signals }: Candidate<HistoryDocument>, section: Section, text: string): Verdict => {
+    const isClose =
+      fts && signals.coverage >= LEAST.coverage && score >= best * LEAST.ofBest && hasWords(text, query, occasion);
+    if (!isClose && !(exact && signals.exact.length > 0)) return "weak";
+    if (isShown(text, [occasion.shownText(), ...taken])) return "inContext";
+    if (isOutdated(workspace, item)) return "outdated";
+    lacking ??= query.literals.filter(({ kind, pattern }) => kind !== "whole" && !pattern.test(occasion.shownText()));
+    const stillLacking = lacking.filter(({ pattern }) => !pattern.test(text));
+    if (!isClose && stillLacking.length === lacking.length) return "weak";
+    const size = sizeOf([section], count);
+    if (size > tokens || taken.length === maxResults) return "noRoom";
+    [tokens, lacking] = [tokens - size, stillLacking];
+    taken.push(text);
+    return "chosen";
+  };
+  return candidates.map((candidate) => {
+    const { at, source } = candidate.item;
+    const excerpt = quote(source, ...excerptOf(source.text, candidate, query, EXCERPT_CHARACTERS));
+    const text = source.text.slice(excerpt.start, excerpt.end);
+    const heading = [...headingOf(workspace.branch, candidate.item), text === source.text ? ":\n" : " (excerpt):\n"];
+    const section: Section = { kind: "retrieved", at, rope: [...heading, ...fenced([excerpt])] };
+    return { candidate, section, text, verdict: verdictOf(candidate, section, text) };
+  });
+}
+
+/** The parts of a name count only as that name. A lone word is enough only if the context lacks it. */
+function hasWords(excerpt: string, { terms, literals }: Query, { shownText }: Occasion): boolean {
+  const named = new Set(literals.flatMap((literal) => (literal.kind === "name" ? literal.terms : [])));
+  const words = new Map([...terms].filter(([term]) => !named.has(term)));
+  const together = densestPlace(excerpt, (term) => words.has(term)).terms;
+  if (terms.size > 1) return together >= Math.max(TOGETHER.least, Math.min(TOGETHER.enough, words.size / 2));
+  return together > 0 && ![...words.values()].some((word) => shownText().toLowerCase().includes(word.toLowerCase()));
+}
+
+function isShown(excerpt: string, texts: readonly string[]): boolean {
+  const lines = excerpt.split("\n").map((line) => line.trim());
+  const telling = lines.some(({ length }) => length >= TELLING_LINE)
+    ? lines.filter(({ length }) => length >= TELLING_LINE)
+    : lines;
+  const lengthOf = (some: string[]): number => some.reduce((sum, { length }) => sum + length, 0);
+  const shown = telling.filter((line) => texts.some((text) => text.includes(line)));
+  return lengthOf(shown) >= lengthOf(telling) * SHOWN_SHARE;
+}
+
+/** A model might edit from old file text. An edit's own arguments hold the text that it removed. */
+function isOutdated({ touched }: Workspace, { at }: HistoryDocument): boolean {
+  return (touched.get(at) ?? []).some(
+    ({ kind, file }) => kind === "edited" || Math.max(file.modifiedAt, file.changedAt) > at,
+  );
+}
