@@ -108,7 +108,7 @@ function hasWords(excerpt: string, { terms, literals }: Query, { shownText }: Oc
   const words = new Map([...terms].filter(([term]) => !named.has(term)));
   const together = densestPlace(excerpt, (term) => words.has(term)).terms;
   if (terms.size > 1) return together >= Math.max(TOGETHER.least, Math.min(TOGETHER.enough, words.size / 2));
-  return together > 0 && ![...words.values()].some((word) => shownText().toLowerCase().includes(word.toLowerCase()));
+  return together > 0 && ![...words].flat().some((form) => shownText().toLowerCase().includes(form.toLowerCase()));
 }
 
 function isShown(excerpt: string, texts: readonly string[]): boolean {
