@@ -9,6 +9,7 @@ const parts = [
     commands: { entry: "apps/cli/src/main.ts", splitting: true },
     extension: { entry: "packages/pi/src/extension/entry.ts", banner: {} },
     engine: { entry: "packages/pi/src/extension/engine.ts" },
+    privacy: { entry: "packages/pi/src/extension/privacy/alone.ts" },
     worker: { entry: "packages/inspector/src/workers/worker.ts" },
   }),
   desktopPart("renderer"),

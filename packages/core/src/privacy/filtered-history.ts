@@ -102,12 +102,16 @@ export class FilteredHistory {
         ? { ...source.message, content }
         : { role: "note", source: "extension", id: "", time: 0, content };
     const inherited = source?.whole.level ?? (derivedFromId === undefined ? "normal" : this.highest);
-    return textsOf(this.message(loose, inherited)).join("");
+    return textsOf(this.message(loose, inherited).message).join("");
   }
 
-  /** Filters a message that is not in the history. */
-  message(message: Message, inherited: Level = "normal"): Message {
-    return this.#redactor.message(this.#classifier.classify(message, inherited)).message;
+  /** Filters a message that is not in the history. `held` is the highest level that it still holds. */
+  message(message: Message, inherited: Level): { message: Message; held: Level } {
+    const item = this.#classifier.classify(message, inherited);
+    const labels = [...item.spans.values()].flat().map(({ label }) => label);
+    const levels = labels.flatMap((label) => (label.kind === "restricted" ? label.level : []));
+    const held = highest(levels.filter((level) => this.policy.allowed.includes(level)));
+    return { message: this.#redactor.message(item).message, held };
   }
 
   /** A last check of text that should be clean. Excerpts may have parted a marker from its quotes, so only pairs count. */

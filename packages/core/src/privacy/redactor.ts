@@ -112,7 +112,7 @@ function cleanBlock(block: Block, clean: (text: string) => string): Block | unde
   if (block.type === "thinking") return clean(block.thinking) === block.thinking ? block : undefined;
   if (block.type === "text") {
     const text = clean(block.text);
-    return text === block.text ? block : { type: "text", text };
+    return text === block.text ? block : { ...block, text };
   }
   const args = cleanArguments(block.arguments, clean) as ToolCallBlock["arguments"];
   return args === block.arguments ? block : { ...block, arguments: args };

@@ -4,6 +4,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { contextCommand } from "./commands/context-command.ts";
 import { LiveSession } from "./live-session.ts";
 import { commandName, DS4_WARNING, isDs4Loaded } from "./neighbours.ts";
+import { guardWaysOut } from "./privacy/guards.ts";
 import { offerRecallTools } from "./tools/recall-tools.ts";
 
 export { BUILD } from "./version/build.ts";
@@ -32,6 +33,7 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
       }
     };
 
+  guardWaysOut(pi, sessionOf);
   pi.on(
     "session_start",
     guarded((session) => start(session, pi)),
@@ -43,7 +45,6 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
       session.showStatus();
     }),
   );
-  pi.on("context_with_system", (event, context) => ({ messages: sessionOf(context).beforeCall(event.messages) }));
   pi.on(
     "message_end",
     guarded((session, event: { message: Parameters<LiveSession["afterMessage"]>[0] }) =>

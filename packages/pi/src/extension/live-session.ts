@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Settings } from "@plimsoll/core/config/schema";
+import type { PlanJournal } from "@plimsoll/core/planner/journal";
 import type { Plan } from "@plimsoll/core/planner/plan";
 import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
 import { ManagedSession, type ManagedSessionOptions } from "@plimsoll/engine/plans/managed-session";
@@ -11,6 +12,8 @@ import { CompactionCoordinator } from "./compaction/coordinator.ts";
 import { outgoingMessages, withoutRecallTools } from "./outgoing.ts";
 import { PiAdapter } from "./pi-adapter.ts";
 import type { PiMessage } from "./pi-types.ts";
+import { PrivacyGate } from "./privacy/gate.ts";
+import { tell } from "./privacy/refusal.ts";
 import { statusLine } from "./status-line.ts";
 import { Upkeep } from "./upkeep.ts";
 
@@ -21,6 +24,7 @@ export class LiveSession {
   readonly agentDir: string = agentDir();
   readonly adapter: PiAdapter;
   readonly settingsFiles: SettingsFiles;
+  readonly privacy: PrivacyGate;
   readonly upkeep: Upkeep;
   /** Why this engine does not fit the entry that loaded it. There is then no coordinator, and Pi compacts by itself. */
   readonly incompatibility: string | undefined;
@@ -40,6 +44,8 @@ export class LiveSession {
   constructor(context: ExtensionContext, pi: ExtensionAPI, incompatibility: string | undefined) {
     this.adapter = new PiAdapter(context);
     this.settingsFiles = new SettingsFiles(this.agentDir, context.cwd);
+    this.privacy = new PrivacyGate(this);
+    this.adapter.filter = (): ReturnType<PrivacyGate["snapshot"]> => this.privacy.snapshot();
     this.upkeep = new Upkeep(this, pi);
     this.incompatibility = this.lastError = incompatibility;
     this.coordinator = incompatibility ? undefined : new CompactionCoordinator(this, pi);
@@ -59,6 +65,10 @@ export class LiveSession {
     return this.#managed;
   }
 
+  journal(): PlanJournal | undefined {
+    return this.settings().enabled ? this.managed.journal : undefined;
+  }
+
   settings(): Settings {
     const { settings, notices } = this.settingsFiles.current();
     for (const notice of notices) this.tellOnce(notice);
@@ -71,7 +81,7 @@ export class LiveSession {
     return enabled && context.mode === "managed" && !this.#fellBack;
   }
 
-  /** The messages for the next call. On any fault they are Pi's own. */
+  /** The messages for the next call. On a fault in planning they are Pi's own, filtered. One in filtering is thrown. */
   beforeCall(list: PiMessage[]): PiMessage[] {
     this.lastPlan = undefined;
     try {
@@ -79,24 +89,27 @@ export class LiveSession {
       const { planner } = this.managed;
       this.adapter.adoptChanges(list);
       const plan = planner.plan();
+      const clean = this.privacy.cleaner();
       const messages =
         plan.mode === "managed"
-          ? outgoingMessages(this.adapter, planner.branch(), plan.layout, list)
-          : withoutRecallTools(list, (name) => this.ownTools.has(name));
+          ? outgoingMessages(this.adapter, planner.branch(), plan.layout, list, clean)
+          : withoutRecallTools(clean(list), (name) => this.ownTools.has(name));
       [this.lastPlan, this.#fellBack] = [plan, false];
       if (plan.tooLarge) this.#refuse(plan);
       return messages;
     } catch (error) {
+      const filtered = this.privacy.cleaner()(list);
       this.fallbacks++;
       this.#fellBack = true;
       this.fault(`Planning failed, so Pi's own context was sent: ${(error as Error).message}`);
-      return list;
+      return filtered;
     }
   }
 
   afterMessage(message: PiMessage): void {
+    const receipt = message.role === "assistant" ? this.privacy.noteReply({ time: message.timestamp }) : undefined;
     const reply = this.lastPlan && message.role === "assistant" ? toMessage(message, "") : null;
-    const record = reply?.role === "assistant" ? this.managed.record(reply) : undefined;
+    const record = reply?.role === "assistant" ? this.managed.record(reply, receipt) : undefined;
     if (record || reply) this.showStatus(record);
   }
 
@@ -126,11 +139,8 @@ export class LiveSession {
     this.tell(message, "warning");
   }
 
-  /** In print mode Pi shows no notices, so they go to stderr. */
   tell(message: string, level: "info" | "warning" | "error"): void {
-    const { ui, hasUI } = this.adapter.context;
-    if (hasUI) ui.notify(`Plimsoll: ${message}`, level);
-    else console.error(`Plimsoll: ${message}`);
+    tell(this.adapter.context, message, level);
   }
 
   /** Some servers cut an oversized prompt without a word, so it is not sent at all. */

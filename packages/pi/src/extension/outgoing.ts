@@ -8,6 +8,7 @@ import { toMessage } from "../session/messages.ts";
 import { align } from "./alignment.ts";
 import type { PiAdapter } from "./pi-adapter.ts";
 import type { PiMessage, PiMessageOf } from "./pi-types.ts";
+import { type Clean, plainId } from "./privacy/list-filter.ts";
 
 /** Pi works out the room for the reply from the last usage in the list. After a fold that usage is of a larger request. */
 const NO_USAGE = {
@@ -17,19 +18,26 @@ const NO_USAGE = {
 
 /**
  * A planned request as Pi's messages. What the fold does not cover is taken from `list`, the hook's own copy, so that
- * what other extensions changed or added there is kept.
+ * what other extensions changed or added there is kept. `branch` is filtered already; the rest goes through `clean`.
  */
-export function outgoingMessages(adapter: PiAdapter, branch: Branch, layout: Layout, list: PiMessage[]): PiMessage[] {
+export function outgoingMessages(
+  adapter: PiAdapter,
+  branch: Branch,
+  layout: Layout,
+  list: PiMessage[],
+  clean: Clean,
+): PiMessage[] {
   const { messages, keptFrom } = adapter.history();
   const covered = layout.fold ? layout.fold.length + layout.fold.systemLength : 0;
   const { copies, extras, leading, earlier } = align(messages, covered, keptFrom, list);
   const outgoing = [
-    ...(layout.fold ? systemOf(list.slice(0, earlier)) : []),
+    ...(layout.fold ? systemOf(clean(list.slice(0, earlier).filter(({ role }) => role === "system"))) : []),
     ...layout.prefix.flatMap((part) => (part.kind === "system" ? [] : rebuilt(part.message, adapter))),
-    ...leading,
+    ...clean(leading),
   ];
   for (const part of requestParts(branch, layout).slice(layout.prefix.length)) {
-    outgoing.push(...fromCopy(part, copies.get(part.message.id), adapter), ...(extras.get(part.message.id) ?? []));
+    const copy = copies.get(part.message.id);
+    outgoing.push(...fromCopy(part, copy && clean([copy])[0], adapter), ...clean(extras.get(part.message.id) ?? []));
   }
   return layout.fold ? outgoing : withoutRecallTools(outgoing);
 }
@@ -73,7 +81,6 @@ function systemOf(list: PiMessage[]): PiMessage[] {
  */
 function rebuilt(message: Message, adapter: PiAdapter): PiMessage[] {
   const { time: timestamp } = message;
-  const plainId = (id: string): string => id.split("|")[0] ?? id;
   if (message.role === "system") return [];
   if (message.role === "user" || message.role === "note") {
     return [{ role: "user", content: message.content.map((block) => ({ ...block })), timestamp }];

@@ -21,6 +21,8 @@ export class PiAdapter implements RuntimeAdapter {
   readonly workingDirectory: string;
   /** Pi makes a context for each event, and retires them all when the session is replaced. */
   context: ExtensionContext;
+  /** What stands between the session and the planner. */
+  filter: (() => HistorySnapshot) | undefined;
   #history = new BranchHistory();
   #leafId: string | null = null;
   /** How many of the history's messages have been compared with what a hook was given. */
@@ -49,7 +51,7 @@ export class PiAdapter implements RuntimeAdapter {
   }
 
   snapshotHistory(): HistorySnapshot {
-    return this.history().snapshot();
+    return this.filter?.() ?? this.history().snapshot();
   }
 
   /**

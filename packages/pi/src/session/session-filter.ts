@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import type { Message } from "@plimsoll/core/history/message";
-import type { PlanJournal } from "@plimsoll/core/planner/journal";
+import type { CallRecord } from "@plimsoll/core/planner/records";
 import { PrivacyFilter } from "@plimsoll/core/privacy/filter";
 import type { SecretScanner } from "@plimsoll/core/privacy/secrets";
 import { BranchHistory } from "./branch-history.ts";
@@ -10,7 +10,7 @@ export interface FilteredSession {
   cwd: string;
   entry(id: string): Entry | undefined;
   /** Without its record, a reply is taken to have seen all that came before it. */
-  journal?: Pick<PlanJournal, "call">;
+  journal?: { call(replyTime: number, after: string): Pick<CallRecord, "privacy"> | undefined };
 }
 
 /** The privacy filter for a live or a recorded session. Apply it to a `BranchHistory`'s snapshot. */

@@ -4,6 +4,7 @@ import { config } from "./config.ts";
 import { excluded, explain, included, manifest, tokens } from "./last-call.ts";
 import { model } from "./model.ts";
 import { open } from "./open.ts";
+import { privacy } from "./privacy.ts";
 import { fold, off, on, status } from "./state.ts";
 import type { Subcommand } from "./subcommand.ts";
 
@@ -16,6 +17,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   included,
   excluded,
   model,
+  privacy,
   artifacts,
   summaries,
   compaction,

@@ -1,0 +1,129 @@
+import { readFileSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import type { ExtensionContext, ToolCallEvent, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
+import { WITHHELD_TEXT } from "@plimsoll/core/privacy/levels";
+import { PLACEHOLDER, type Secret } from "@plimsoll/core/privacy/secrets";
+import { mapStrings, stringsIn } from "@plimsoll/core/privacy/strings";
+import { isRecallTool } from "@plimsoll/core/recall/tools";
+import { printable } from "@plimsoll/engine/text/printable";
+import type { PrivacyGate } from "./gate.ts";
+
+const LARGEST_FILE = 50_000_000;
+const LONGEST_SHOWN = 2000;
+/** What means the same to a shell in quotes and out of them. */
+const SHELL_SAFE = /^[\w@%+=:,./-]+$/;
+const COPY_INSTEAD = "Copy the value with a command that does not print it, or ask the user to enter it.";
+
+/** Where a call would put a secret. */
+interface Use {
+  /** An answer holds for all later uses with this key. */
+  key: string;
+  description: string;
+  /** For an edit or a write: what the file holds now. */
+  fileText: string;
+}
+
+/**
+ * Turns placeholders in a call's arguments back into their values, so that redaction never damages a file. Pi runs the
+ * tool on a copy of the arguments, so the stored call keeps its placeholders.
+ */
+export class ToolCallGuard {
+  readonly #gate: PrivacyGate;
+  readonly #answers = new Map<string, boolean>();
+
+  constructor(gate: PrivacyGate) {
+    this.#gate = gate;
+  }
+
+  /** If this throws, Pi blocks the call. */
+  async beforeTool(event: ToolCallEvent, context: ExtensionContext): Promise<ToolCallEventResult | undefined> {
+    const { toolName, input } = event;
+    const texts = isRecallTool(toolName) ? [] : stringsIn(input);
+    const found = (pattern: RegExp): string[] => [...new Set(texts.flatMap((text) => text.match(pattern) ?? []))];
+    const [placeholders, gaps] = [found(PLACEHOLDER), found(WITHHELD_TEXT)];
+    if (placeholders.length + gaps.length === 0) return undefined;
+
+    const use = useOf(toolName, input, context.cwd);
+    // A file about redaction may really hold these words.
+    const meant = placeholders.filter((name) => !use.fileText.includes(name) || this.#gate.secretOf(name));
+    if (gaps.some((gap) => !use.fileText.includes(gap))) {
+      return blocked(
+        "It holds the note that stands for withheld text, which cannot be restored. Edit only the text around that part, and leave the note out.",
+      );
+    }
+    const unknown = meant.find((name) => !this.#gate.secretOf(name));
+    if (unknown) {
+      return blocked(
+        `${unknown} is not a placeholder from this session. Read the file again and copy it exactly, or ask the user for the value.`,
+      );
+    }
+    const secrets = meant.flatMap((name) => this.#gate.secretOf(name) ?? []);
+    const unsafe = "command" in input ? secrets.find(({ value }) => !SHELL_SAFE.test(value)) : undefined;
+    if (unsafe)
+      return blocked(`The value of ${unsafe.placeholder} has characters that a shell would change. ${COPY_INSTEAD}`);
+    const moved = secrets.filter(({ value }) => !use.fileText.includes(value));
+    const objection = await this.#objection(moved, use, context);
+    if (objection) return blocked(objection);
+
+    const values = new Map(secrets.map(({ placeholder, value }) => [placeholder, value]));
+    Object.assign(
+      input,
+      mapStrings(input, (text) => text.replace(PLACEHOLDER, (name) => values.get(name) ?? name)),
+    );
+    return undefined;
+  }
+
+  async #objection(secrets: Secret[], use: Use, { hasUI, ui, signal }: ExtensionContext): Promise<string | undefined> {
+    const keyOf = ({ placeholder }: Secret): string => `${placeholder} ${use.key}`;
+    const unasked = secrets.filter((secret) => !this.#answers.has(keyOf(secret)));
+    if (unasked[0] && !hasUI) {
+      return `${unasked[0].placeholder} stands for a secret. Using it outside the file that holds it needs the user's consent, and nobody can be asked in this mode. ${COPY_INSTEAD}`;
+    }
+    if (unasked.length > 0) {
+      const names = unasked.slice(0, 3).map(({ placeholder, rule }) => `${placeholder} (${rule})`);
+      const more = unasked.length > names.length ? ` and ${unasked.length - names.length} more` : "";
+      const question = `The model wants the real value of ${names.join(", ")}${more} put ${use.description}`;
+      const answer = await ui.confirm("Use a secret?", question.split("\n").map(printable).join("\n"), { signal });
+      if (signal?.aborted) return "The user stopped the turn.";
+      for (const secret of unasked) this.#answers.set(keyOf(secret), answer);
+    }
+    const refused = secrets.find((secret) => !this.#answers.get(keyOf(secret)));
+    return (
+      refused &&
+      `The user did not allow ${refused.placeholder} to be used there. Go on without it, or ask them what to do.`
+    );
+  }
+}
+
+function blocked(reason: string): ToolCallEventResult {
+  return { block: true, reason: `Plimsoll did not run this call. ${reason}` };
+}
+
+function useOf(tool: string, input: object, cwd: string): Use {
+  const { path, command } = input as { path?: unknown; command?: unknown };
+  if ((tool === "edit" || tool === "write") && typeof path === "string") {
+    const file = resolve(
+      cwd,
+      path.replace(/^@/, "").replace(/^~(?=[/\\])/, () => homedir()),
+    );
+    const stats = statSync(file, { throwIfNoEntry: false });
+    const fileText = stats?.isFile() && stats.size <= LARGEST_FILE ? readFileSync(file, "utf8") : "";
+    return { key: `file ${file}`, description: `into the file ${file}`, fileText };
+  }
+  const text = typeof command === "string" ? command : JSON.stringify(input);
+  const cut = text.length > LONGEST_SHOWN ? `\n… and ${text.length - LONGEST_SHOWN} more characters` : "";
+  return {
+    key: `${tool} ${targetOf(text)}`,
+    description: `into this ${tool} call:\n${text.slice(0, LONGEST_SHOWN)}${cut}`,
+    fileText: "",
+  };
+}
+
+/** Plain `curl` commands that differ only in their URLs' paths have one destination. Any other call is its own. */
+function targetOf(text: string): string {
+  const isPlainCurl = /^curl [^;&|<>`$\n]*$/.test(text);
+  return isPlainCurl
+    ? text.replace(/(https?:\/\/[^\s/'"]+)\/[^\s'"]*/g, (url, origin) => (url.includes("REDACTED_") ? url : origin))
+    : text;
+}
