@@ -56,6 +56,17 @@ export function satisfies(used: Policy, needed: Policy): boolean {
   return hidesAsMuch && (used.redactSecrets || !needed.redactSecrets) && rulesKey(used) === rulesKey(needed);
 }
 
+/** What both of two policies with the same rules let out. */
+export function intersection(a: Policy, b: Policy): Policy {
+  const allowed = a.allowed.filter((level) => b.allowed.includes(level));
+  return { ...a, allowed, redactSecrets: a.redactSecrets || b.redactSecrets };
+}
+
+/** Why nothing at all may be sent under a policy, if that is so. */
+export function whyClosed({ allowed, defaultClassification: level }: Policy): string | undefined {
+  return allowed.includes(level) ? undefined : `all text is ${level}, which this provider may not receive`;
+}
+
 /** The same for policies that give all text the same levels. */
 export function rulesKey({ defaultClassification, paths }: Policy): string {
   return JSON.stringify([defaultClassification, paths]);

@@ -24,6 +24,11 @@ export class BranchHistory {
     return this.#messages;
   }
 
+  messageOf(id: string): Message | undefined {
+    const message = this.#messages[this.#indexes.get(id) ?? -1];
+    return message?.id === id ? message : undefined;
+  }
+
   snapshot(): HistorySnapshot & { privacyNotes: readonly PrivacyNote[] } {
     this.#published = this.#messages.length;
     const { messages, privacyNotes } = this;

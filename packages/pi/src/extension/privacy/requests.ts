@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { clearanceFor, isOpen, type Policy, satisfies } from "@plimsoll/core/privacy/destination";
+import { clearanceFor, isOpen, type Policy, satisfies, whyClosed } from "@plimsoll/core/privacy/destination";
 import { asFields, asText } from "../../session/fields.ts";
 import type { PiMessage } from "../pi-types.ts";
 import type { SelectedModel } from "./destinations.ts";
@@ -33,9 +33,10 @@ export class RequestGuard {
   async messages(context: ExtensionContext, build: () => PiMessage[]): Promise<PiMessage[]> {
     try {
       await this.#gate.locate();
-      const { model, policy } = this.#gate.beginCall();
-      if (!policy.allowed.includes(policy.defaultClassification))
-        return this.#refuse(context, allWithheld(model, policy));
+      const { policy } = this.#gate.beginCall();
+      const closed = whyClosed(policy);
+      if (closed)
+        return this.#refuse(context, `Nothing was sent: ${closed}. Switch to a local model, or see /context config.`);
       const messages = build();
       this.#isRefused = false;
       this.#announce(policy);
@@ -107,8 +108,4 @@ export class RequestGuard {
     refuse(context, reason);
     return harmlessMessages();
   }
-}
-
-function allWithheld(model: SelectedModel, { defaultClassification }: Policy): string {
-  return `Nothing was sent: all text is ${defaultClassification}, which ${model?.provider ?? "this provider"} may not receive. Switch to a local model, or check the privacy settings with /context config.`;
 }

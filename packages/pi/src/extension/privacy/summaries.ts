@@ -8,11 +8,12 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { PRIVACY_LEVELS } from "@plimsoll/core/config/schema";
 import { toolCallsOf } from "@plimsoll/core/history/message";
-import { isOpen, type Policy } from "@plimsoll/core/privacy/destination";
+import { isOpen, type Policy, whyClosed } from "@plimsoll/core/privacy/destination";
 import type { FilteredHistory } from "@plimsoll/core/privacy/filtered-history";
 import { highest, type Level } from "@plimsoll/core/privacy/levels";
 import type { PrivacyNote } from "@plimsoll/core/privacy/provenance";
 import { asFields } from "../../session/fields.ts";
+import { noteMessage } from "../../session/messages.ts";
 import { PRIVACY_NOTE } from "../../session/privacy-notes.ts";
 import type { PiMessage } from "../pi-types.ts";
 import { causeOf, type PrivacyGate } from "./gate.ts";
@@ -39,7 +40,7 @@ export class SummaryGuard {
     { preparation, branchEntries, customInstructions = "" }: SessionBeforeCompactEvent,
     context: ExtensionContext,
   ): Promise<{ cancel?: boolean } | undefined> {
-    return this.#guard(context, (view) => {
+    return this.#guard(context, customInstructions, (view) => {
       // Pi gives no way to change these.
       if (view.text(customInstructions) !== customInstructions) {
         throw new Error("its instructions hold a secret or restricted text");
@@ -59,7 +60,7 @@ export class SummaryGuard {
     context: ExtensionContext,
   ): Promise<SessionBeforeTreeResult | undefined> {
     if (!preparation.userWantsSummary) return undefined;
-    return this.#guard(context, (view) => {
+    return this.#guard(context, preparation.customInstructions ?? "", (view) => {
       const { entriesToSummarize: entries, customInstructions } = preparation;
       const { clean } = this.#gate.pass(view);
       // Pi keeps its own reference to this array.
@@ -86,6 +87,7 @@ export class SummaryGuard {
 
   async #guard<Result>(
     context: ExtensionContext,
+    instructions: string,
     filter: (view: FilteredHistory) => Result,
   ): Promise<Result | { cancel: true } | undefined> {
     this.#source = undefined;
@@ -96,11 +98,15 @@ export class SummaryGuard {
       const { model } = context;
       await this.#gate.locate(model);
       policy = this.#gate.clearance(model).policy;
-      if (!policy.allowed.includes(policy.defaultClassification)) {
-        throw new Error(`all text is ${policy.defaultClassification}, which this provider may not receive`);
-      }
+      const closed = whyClosed(policy);
+      if (closed) throw new Error(closed);
       const view = this.#gate.view(policy);
-      this.#source = { allowed: policy.allowed, held: view.level, highest: view.highest };
+      const { held } = view.message(noteMessage("extension", instructions, "", 0), "normal");
+      this.#source = {
+        allowed: policy.allowed,
+        held: highest([view.level, held]),
+        highest: highest([view.highest, held]),
+      };
       return isOpen(policy) ? undefined : filter(view);
     } catch (error) {
       if (policy && isOpen(policy)) return undefined;

@@ -38,7 +38,7 @@ export class SessionArtifacts {
     const { maxInlineToolResultChars } = this.#session.settings().artifacts;
     return this.#session.managed.planner.branch().messages.flatMap((result, at) => {
       if (result.role !== "toolResult" || isRecallTool(result.toolName) || !wanted(result)) return [];
-      const fullPath = fullOutputPath(this.#pi, this.#session.adapter.context, result);
+      const fullPath = fullOutputPath(this.#pi, this.#session.adapter.context, this.#unfiltered(result));
       return fullPath || textOf(result).length > maxInlineToolResultChars ? { at, result, fullPath } : [];
     });
   }
@@ -75,13 +75,20 @@ export class SessionArtifacts {
     } catch (error) {
       this.report(error);
     }
-    return { text: loaded.text, isPartial: artifact.fullPath !== loaded.name };
+    // A full output comes from the disk, and not through the filtered history.
+    const text = loaded.name ? this.#session.privacy.text(loaded.text, result.id) : loaded.text;
+    return { text, isPartial: artifact.fullPath !== loaded.name };
   }
 
   /** By its code alone, as the message names a different file each time. */
   report(error: unknown): void {
     const { code, message } = error as NodeJS.ErrnoException;
     this.#session.fault(`Could not store artifacts in ${this.store.folder} (${code ?? message}). Search still works.`);
+  }
+
+  #unfiltered(result: ToolResultMessage): ToolResultMessage {
+    const stored = this.#session.adapter.history().messageOf(result.id);
+    return stored?.role === "toolResult" ? stored : result;
   }
 
   async #load({ result, fullPath }: Artifact, maxBytes: number): Promise<{ text: string; name?: string }> {
