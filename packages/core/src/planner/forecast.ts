@@ -2,7 +2,8 @@ import { cachePricesOf } from "../budget/cache-prices.ts";
 import type { Branch } from "../history/branch.ts";
 import { type AssistantMessage, promptTokens } from "../history/message.ts";
 import type { Model } from "../models/model.ts";
-import { type Calibration, tokensOf } from "../tokens/calibration.ts";
+import { type Calibration, COLD_CALIBRATION, tokensOf } from "../tokens/calibration.ts";
+import { AT } from "../tokens/features.ts";
 import type { Measure } from "../tokens/measure.ts";
 import {
   calibrationFor,
@@ -34,6 +35,9 @@ export function cacheLifetimeOf(model: Model): number {
   return model.cacheLifetimeMs ?? USUAL_CACHE_LIFETIME_MS;
 }
 
+/** No tokenizer counts text at less than this share of the uncalibrated estimate. */
+const LEAST_OF_COLD = 0.6;
+
 /** Predicts a call's size, and how much of it the provider has cached, from the last call that it billed. */
 export class Forecaster {
   readonly #stored: (model: string) => Calibration | undefined;
@@ -60,7 +64,7 @@ export class Forecaster {
 
   /** The size of a request that does not extend the last one. */
   predict(model: string, measure: Measure): number {
-    return predictCall(this.#meter, { model, measure, extendsLast: false });
+    return this.#size({ model, measure, extendsLast: false });
   }
 
   forecast(branch: Branch, sending: Sending, model: Model, clock: { now: number; warmedAt: number }): Forecast {
@@ -70,7 +74,7 @@ export class Forecaster {
     const extendsLast = billed?.foldId === foldId && (foldId !== null || billed.length > branch.compactionAt);
     const request = { model: model.key, measure: measureOf(branch, sending, model.key, length), extendsLast };
     const calibration = this.calibration(model.key);
-    const tokens = predictCall(this.#meter, request);
+    const tokens = this.#size(request);
     const whole = requestMeasure(branch, AS_STORED, model.key);
     const wholeTokens = tokens + tokensOf(whole, calibration) - tokensOf(request.measure, calibration);
     const idle = clock.now - Math.max(billed?.time ?? 0, clock.warmedAt);
@@ -101,6 +105,16 @@ export class Forecaster {
     this.calibration(model);
     const foldId = sending === "native" ? null : sending.foldId;
     this.record({ request, foldId, length: at, tokens: this.predict(model, request.measure) }, reply);
+  }
+
+  /** A server that cuts a long prompt reports only what it kept, and that must not make the history look small. */
+  #size(request: MeteredRequest): number {
+    const least =
+      tokensOf(
+        request.measure.with(AT.thinking, 0).with(AT.unrecordedPrompt, 0).with(AT.image, 0).with(AT.megapixel, 0),
+        COLD_CALIBRATION,
+      ) * LEAST_OF_COLD;
+    return Math.max(predictCall(this.#meter, request), Math.round(least));
   }
 }
 

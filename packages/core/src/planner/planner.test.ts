@@ -263,6 +263,17 @@ describe("when room runs out", () => {
     }
   });
 
+  it("does not believe a reported size that the text rules out", () => {
+    const session = planning(modelOf(32_000));
+    const history = historyOf(workOf({ seed: 2, steps: 200 })).slice(0, -1);
+    session.messages.push(
+      ...history.map((message) =>
+        message.role === "assistant" ? { ...message, usage: { ...message.usage, input: 4096 } } : message,
+      ),
+    );
+    expect(session.plan().tokens).toBeLessThan(32_000);
+  });
+
   it("counts Chinese by its script", () => {
     const session = planning(modelOf(32_000));
     go(
