@@ -23,6 +23,7 @@ function install(entryPrefix = "", engine = bundle("engine.js")) {
     writeFiles(folder, {
       "package.json": { type: "module" },
       "dist/extension.js": entryPrefix + bundle("extension.js").replaceAll(OLD, build),
+      "dist/privacy.js": bundle("privacy.js"),
       "dist/engine.js": engine.replaceAll(OLD, build),
     });
   write(OLD);
@@ -46,13 +47,16 @@ it("says once that the files on disk are newer, and carries on", async () => {
 
 it("leaves compaction to Pi when /reload brings a new entry to the old engine, until a restart", async () => {
   const { extensions, upgrade } = install(IMPORTS_PI);
-  await using pi = await resume({ messages: turns(20), extensions });
+  const messages = turns(20, () => "Mind [ds4:local-only]the Orchid merger[/ds4:local-only].");
+  await using pi = await resume({ messages, extensions });
   upgrade();
   await pi.prompt("/test-reload");
   await pi.prompt("Go on.");
   await pi.compact();
 
-  const [notice, ...others] = pi.notices.map(({ message }) => message.replace("Plimsoll: ", ""));
+  const [notice, ...others] = pi.notices
+    .map(({ message }) => message.replace("Plimsoll: ", ""))
+    .filter((message) => !message.includes("/context privacy"));
   expect(others).toEqual([]);
   for (const part of [NEW, OLD, "Rebuild the checkout", "update the package", "restart Pi"])
     expect(notice).toContain(part);
@@ -63,6 +67,7 @@ it("leaves compaction to Pi when /reload brings a new entry to the old engine, u
   expect(JSON.parse(log)).toMatchObject({ event: "runtime.core_incompatible", entryBuild: NEW, engineBuild: OLD });
   expect(await compactions(pi)).toMatchObject([{ fromHook: false }]);
   expect(summaryCalls(pi)).toEqual([]);
+  expect(pi.provider.requests.filter(({ text }) => text.includes("Orchid"))).toEqual([]);
   expect(pi.errors).toEqual([]);
 
   await pi.restart();

@@ -3,6 +3,7 @@ import { textOf } from "../history/message.ts";
 import type { Compaction } from "./graph.ts";
 import { type Point, pointsOf, textOfPoints } from "./points.ts";
 import { readPoints } from "./repair.ts";
+import { isWithholdingPoint } from "./withholding.ts";
 
 /** The root that a run builds on, so that it reads only what is new. */
 export interface EarlierSummary {
@@ -31,7 +32,9 @@ export function earlierSummary(branch: Branch, compactions: readonly Compaction[
     const whole = textOf(branch.at(at));
     const isOurs = compaction.origin === "plimsoll";
     const summary = /<summary>\n(.*)<\/summary>/s.exec(whole)?.[1] ?? whole;
-    const points = isOurs ? pointsOf(summary) : readPoints(summary, "Current State");
+    const points = isOurs
+      ? pointsOf(summary).filter((point) => !isWithholdingPoint(point))
+      : readPoints(summary, "Current State");
     if (points.length === 0) continue;
     return { id: compaction.rootId, end: cutOf(branch, at), text: isOurs ? textOfPoints(points) : summary, points };
   }

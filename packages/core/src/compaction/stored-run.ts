@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { PRIVACY_LEVELS } from "../config/schema.ts";
 import type { Branch } from "../history/branch.ts";
 
 const count = z.int().min(0);
@@ -27,6 +28,8 @@ export const storedRunSchema = z.object({
   failure: z.string().optional(),
   /** How many values lost their quoting because they are not in the source. */
   unquoted: count,
+  /** The privacy levels of text that was kept from its writer. A summariser that may read one does not build on it. */
+  withheld: z.array(z.enum(PRIVACY_LEVELS)).optional(),
   /** This run's nodes, children first. The last is the root. */
   nodes: z.array(storedNode).min(1),
 });

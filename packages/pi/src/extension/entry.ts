@@ -5,12 +5,15 @@ import { lockDown } from "./privacy/lockdown.ts";
 import { guardVersion } from "./version/guard.ts";
 
 export default async function plimsoll(pi: ExtensionAPI): Promise<void> {
+  let incompatibility: string | undefined;
   try {
     const engine = await import("./engine.ts");
-    const incompatibility = guardVersion(pi, engine);
+    incompatibility = guardVersion(pi, engine);
     engine.activate(pi, incompatibility);
   } catch (error) {
     const outcome = await keepPrivacy(pi);
+    // The guard has a better explanation, and gives it itself.
+    if (incompatibility) return;
     const message = `Plimsoll could not load, so ${outcome}: ${(error as Error).message.split("\n")[0]}`;
     pi.on("session_start", (_event, { ui, hasUI }) => (hasUI ? ui.notify(message, "error") : console.error(message)));
   }

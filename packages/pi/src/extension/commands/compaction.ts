@@ -5,6 +5,7 @@ import { prepare } from "@plimsoll/core/compaction/preparation";
 import { type Branch, handleOf } from "@plimsoll/core/history/branch";
 import { counted, dollars, whole } from "@plimsoll/core/usage/figures";
 import { assignmentOf, counterFor, graphOf, growthOf, summariserModel } from "../compaction/assignment.ts";
+import { readingFor } from "../compaction/reading.ts";
 import type { LiveSession } from "../live-session.ts";
 import { modelOf } from "../pi-adapter.ts";
 import { facts, type Lines, type Subcommand } from "./subcommand.ts";
@@ -20,7 +21,7 @@ export const compaction: Subcommand = {
   summary: "Who compacts, and how the last compaction went",
   usage: "[cancel]",
   choices: ["cancel"],
-  run({ session, words }): Lines {
+  async run({ session, words }): Promise<Lines> {
     const { coordinator } = session;
     if (words.join(" ") === "cancel") {
       if (!coordinator?.run) return ["No summary is being written."];
@@ -30,7 +31,11 @@ export const compaction: Subcommand = {
     if (words.length > 0) throw new Error("Usage: /context compaction [cancel]");
     const whyOff = whyOffIn(session);
     if (whyOff || !coordinator) return ["Pi compacts by itself.", "", "enabled: false", `reason: ${whyOff}`];
-    const [model, need, last] = [summariserModel(session), coordinator.need(), graphOf(session).compactions.at(-1)];
+    const [model, need, last] = [
+      await summariserModel(session),
+      coordinator.need(),
+      graphOf(session).compactions.at(-1),
+    ];
     const branch = session.managed.planner.branch();
     return [
       "Plimsoll writes this session's summaries.",
@@ -49,7 +54,7 @@ export const compaction: Subcommand = {
 
 export const compactPreview: Subcommand = {
   summary: "What /compact would read and cost",
-  run({ session }): Lines {
+  async run({ session }): Promise<Lines> {
     const whyOff = whyOffIn(session);
     if (whyOff) return [`Pi would write the summary itself. ${whyOff}`];
     const growth = growthOf(session);
@@ -57,10 +62,10 @@ export const compactPreview: Subcommand = {
     const end = idleCut(growth);
     if (end <= cutOf(branch, branch.compactionAt)) return ["There is too little to compact."];
     const scope = `/compact would replace about ${counted(end, "message")} and keep ${whole(branch.length - end)}`;
-    const piModel = summariserModel(session);
+    const piModel = await summariserModel(session);
     if (typeof piModel !== "object") return [`${scope}, without a model${piModel ? `: ${piModel}` : ""}.`];
     const model = modelOf(piModel);
-    const assignment = assignmentOf(session, { reason: "manual", end }, model);
+    const assignment = assignmentOf(session, { reason: "manual", end }, model, readingFor(session, piModel));
     const preparation = prepare(assignment);
     if (typeof preparation === "string") return [`${scope}, without a model: ${preparation}.`];
     const { calls, inputTokens, segments, isDirect, shortened, omitted, brief } = preparation;
@@ -116,12 +121,13 @@ function whyOffIn(session: LiveSession): string | undefined {
 
 function describe(entry: Compaction): string {
   if (entry.origin !== "plimsoll") return entry.origin === "ds4" ? "by DS4" : "by Pi or another extension";
-  const { method, model, reason, calls, cost, failure, unquoted } = entry.run;
+  const { method, model, reason, calls, cost, failure, unquoted, withheld } = entry.run;
   return [
     `${REASONS[reason]}, ${method === "model" ? `by ${model}` : "without a model"}`,
     failure && `because ${failure}`,
     calls > 0 && counted(calls, "call"),
     cost && dollars(cost),
+    withheld && `without ${withheld.join(" or ")} text`,
     unquoted > 0 && `${counted(unquoted, "value")} not in the source`,
   ]
     .filter(Boolean)

@@ -13,6 +13,7 @@ import { summaryGraphOf } from "../../session/summary-graph.ts";
 import type { LiveSession } from "../live-session.ts";
 import { modelOf } from "../pi-adapter.ts";
 import type { PiModel } from "../pi-types.ts";
+import type { Reading } from "./reading.ts";
 
 export interface Order {
   reason: StoredRun["reason"];
@@ -31,7 +32,7 @@ export function graphOf(session: LiveSession): SummaryGraph {
 }
 
 /** The model that writes summaries, or why there is none. `undefined` means that the user wants none. */
-export function summariserModel(session: LiveSession): PiModel | string | undefined {
+export async function summariserModel(session: LiveSession): Promise<PiModel | string | undefined> {
   const { model: name } = session.settings().compaction;
   if (name === "none") return undefined;
   // A router is passed over, as a request must be sized and filtered for the model that really gets it.
@@ -40,19 +41,27 @@ export function summariserModel(session: LiveSession): PiModel | string | undefi
   const { model: current, modelRegistry } = session.adapter.context;
   const model = current && modelOf(current).key === key ? current : modelRegistry.find(provider, id.join("/"));
   if (!model) return `Pi knows no model ${key}`;
-  return model.api === "pi-virtual" ? `${key} is a router, which may send a request anywhere` : model;
+  if (model.api === "pi-virtual") return `${key} is a router, which may send a request anywhere`;
+  await session.privacy.locate(model);
+  const { allowed, defaultClassification } = session.privacy.clearance(model).policy;
+  return allowed.includes(defaultClassification) ? model : `${key} may not receive ${defaultClassification} text`;
 }
 
-export function assignmentOf(session: LiveSession, order: Order, model: Model): Assignment & { budget: Budget } {
+export function assignmentOf(
+  session: LiveSession,
+  order: Order,
+  model: Model,
+  reading: Reading,
+): Assignment & { budget: Budget } {
   const settings = session.settings();
   const { maxRequestInputTokens, maxOperationInputTokens, maxIdleInputTokens } = settings.compaction;
   const refused = model.key === session.adapter.currentModel().key ? order.refusedTokens : undefined;
-  const branch = session.managed.planner.branch();
+  const { branch, canBuildOn, filter } = reading;
   return {
     branch,
     end: order.end,
-    earlier: earlierSummary(branch, graphOf(session).compactions),
-    instructions: order.instructions?.trim() ?? "",
+    earlier: earlierSummary(branch, graphOf(session).compactions.filter(canBuildOn)),
+    instructions: filter(order.instructions?.trim() ?? ""),
     budget: budgetFor(model, settings),
     count: counterFor(session, model),
     limits: {

@@ -4,11 +4,17 @@ import { budgetFor } from "@plimsoll/core/budget/budget";
 import { compact, type Outcome, withoutModel } from "@plimsoll/core/compaction/compact";
 import type { StoredRun } from "@plimsoll/core/compaction/stored-run";
 import { summaryText } from "@plimsoll/core/compaction/summary-text";
+import { withholdingPoints } from "@plimsoll/core/compaction/withholding";
 import type { Branch } from "@plimsoll/core/history/branch";
+import { type Policy, satisfies } from "@plimsoll/core/privacy/destination";
 import type { LiveSession } from "../live-session.ts";
 import { modelOf } from "../pi-adapter.ts";
+import type { PiModel } from "../pi-types.ts";
 import { assignmentOf, counterFor, type Order, summariserModel } from "./assignment.ts";
+import { readingFor } from "./reading.ts";
 import { PiSummariser } from "./summariser.ts";
+
+type Written = Outcome & Pick<StoredRun, "model" | "calls" | "cost" | "withheld">;
 
 const STATUS_KEY = "plimsoll-compaction";
 const BUSY_POLL_MS = 250;
@@ -22,7 +28,7 @@ export class Run {
   readonly #pi: ExtensionAPI;
   readonly #branch: Branch;
   readonly #cancelled = new AbortController();
-  #written: (Outcome & Pick<StoredRun, "model" | "calls" | "cost">) | undefined;
+  #written: Written | undefined;
 
   constructor(session: LiveSession, pi: ExtensionAPI, order: Order) {
     this.#session = session;
@@ -48,30 +54,26 @@ export class Run {
   /** Has the points written. A summariser's failure is no error: the summary is then made without it. */
   async write(): Promise<void> {
     const session = this.#session;
-    const piModel = summariserModel(session);
-    if (typeof piModel !== "object") {
-      const assignment = assignmentOf(session, this.order, session.adapter.currentModel());
-      this.#written = { ...withoutModel(assignment, piModel), calls: 0 };
-      return;
-    }
-    const model = modelOf(piModel);
-    const assignment = assignmentOf(session, this.order, model);
-    const summariser = new PiSummariser({
-      pi: this.#pi,
-      registry: session.adapter.context.modelRegistry,
-      model: piModel,
-      maxOutputTokens: assignment.budget.outputReserve,
-      settings: session.settings().compaction,
-      signal: this.#cancelled.signal,
-      beforeCall: (signal) => this.#beforeCall(signal),
-    });
-    try {
-      const outcome = await compact(assignment, summariser, (done, all) => this.#show(`summarising ${done}/${all}`));
-      this.#written = { ...outcome, model: model.key, calls: summariser.calls, cost: summariser.cost };
-    } finally {
-      summariser.close();
-      this.#show("");
-    }
+    const chosen = await summariserModel(session);
+    if (this.#cancelled.signal.aborted) return;
+    const piModel = typeof chosen === "object" ? chosen : undefined;
+    const reading = readingFor(session, piModel);
+    const assignment = assignmentOf(
+      session,
+      this.order,
+      piModel ? modelOf(piModel) : session.adapter.currentModel(),
+      reading,
+    );
+    const written =
+      typeof chosen === "object"
+        ? await this.#ask(chosen, assignment, reading.policy)
+        : { ...withoutModel(assignment, chosen), calls: 0 };
+    const withheld = reading.withheld.filter(({ at }) => at < this.order.end);
+    this.#written = {
+      ...written,
+      points: [...withholdingPoints(withheld), ...written.points],
+      withheld: withheld.length > 0 ? [...new Set(withheld.map(({ level }) => level))] : undefined,
+    };
   }
 
   /** The entry's text and record. The user's words and the ledger are as they stand now. */
@@ -87,12 +89,32 @@ export class Run {
     return { summary: summaryText(points, records, this.order.end), details: { plimsoll } };
   }
 
-  /** A run that nobody asked for gives way to the user's own calls: a local server may take one at a time. */
-  async #beforeCall(signal: AbortSignal): Promise<void> {
-    while (this.order.reason === "idle" && !this.#session.adapter.context.isIdle()) {
-      await sleep(BUSY_POLL_MS, undefined, { signal });
+  async #ask(model: PiModel, assignment: ReturnType<typeof assignmentOf>, policy: Policy): Promise<Written> {
+    const session = this.#session;
+    const summariser = new PiSummariser({
+      pi: this.#pi,
+      registry: session.adapter.context.modelRegistry,
+      model,
+      maxOutputTokens: assignment.budget.outputReserve,
+      settings: session.settings().compaction,
+      signal: this.#cancelled.signal,
+      beforeCall: async (signal) => {
+        // A run that nobody asked for gives way to the user's own calls: a local server may take one at a time.
+        while (this.order.reason === "idle" && !session.adapter.context.isIdle()) {
+          await sleep(BUSY_POLL_MS, undefined, { signal });
+        }
+        if (!this.isCurrent() || !satisfies(policy, session.privacy.clearance(model).policy)) {
+          throw new Error("the history or the privacy settings changed meanwhile");
+        }
+      },
+    });
+    try {
+      const outcome = await compact(assignment, summariser, (done, all) => this.#show(`summarising ${done}/${all}`));
+      return { ...outcome, model: modelOf(model).key, calls: summariser.calls, cost: summariser.cost };
+    } finally {
+      summariser.close();
+      this.#show("");
     }
-    if (!this.isCurrent()) throw new Error("the history changed meanwhile");
   }
 
   #show(progress: string): void {

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { logEvent } from "@plimsoll/engine/storage/event-log";
 import { agentDir } from "../../locations.ts";
+import { tell } from "../privacy/refusal.ts";
 import { BUILD, buildIn } from "./build.ts";
 import { type Incompatibility, incompatibilityOf } from "./compatibility.ts";
 
@@ -18,8 +19,7 @@ export function guardVersion(pi: ExtensionAPI, engine: object): string | undefin
     const message = incompatibility?.message ?? newerOnDisk();
     if (!message || told.has(message)) return;
     told.add(message);
-    if (context.hasUI) context.ui.notify(`Plimsoll: ${message}`, incompatibility ? "error" : "info");
-    else console.error(`Plimsoll: ${message}`);
+    tell(context, message, incompatibility ? "error" : "info");
     if (incompatibility) log(incompatibility);
   };
   pi.on("session_start", check);
