@@ -14,7 +14,7 @@ export const isSummaryCall = (request: RecordedRequest) => request.text.includes
 export const summaryCalls = (pi: Pi) => pi.provider.requests.filter(isSummaryCall);
 
 /** About 2,500 tokens, with a distinct name on each line. */
-export const moduleText = (turn: number) =>
+const moduleText = (turn: number) =>
   Array.from({ length: 200 }, (_, line) => `export const total_${turn}_${line} = add(${line}, ${turn});`).join("\n");
 
 const ZERO = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };

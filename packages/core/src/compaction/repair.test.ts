@@ -32,6 +32,10 @@ it.each([
   expect(textOfPoints(readPoints(written))).toBe("## Objective\n- Ship it.\n## Next Actions\n- Test.");
 });
 
+it("leaves the spacing in a value as it is", () => {
+  expect(readPoints("## Errors\n-   `a  =\tb`")).toEqual([{ heading: "Errors / Risks", text: "`a  =\tb`" }]);
+});
+
 it("checks the lines of a model's code block like any quoted value", () => {
   const { points, unquoted } = withoutInventions(readPoints("## Errors\n```\nline two\nline nine\n```"), isInSource);
   expect([points.map(({ text }) => text), unquoted]).toEqual([["`line two`", "line nine (unverified)"], 1]);
