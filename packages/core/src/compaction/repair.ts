@@ -45,7 +45,10 @@ export function readPoints(written: string, untitled?: Heading): Point[] {
     const [, title = text, rest = ""] = /^([^:]*):(?:\*\*)?(.*)$/s.exec(text) ?? [];
     const named = kind === "prose" && !/^\s*[-*+•]\s/.test(text) ? BY_NAME.get(nameOf(title)) : undefined;
     heading = named ?? heading;
-    const said = (named ? rest : text).replace(MARKER, "").replace(/[\r\u2028\u2029]/g, " ").trim();
+    const said = (named ? rest : text)
+      .replace(MARKER, "")
+      .replace(/[\r\u2028\u2029]/g, " ")
+      .trim();
     const isOtherHeading = kind === "prose" && !named && /^#+ /.test(said);
     if (!heading || RECORDED.includes(heading) || kind === "fence" || isOtherHeading || saysNothing(said)) continue;
     const shown =

@@ -6,6 +6,7 @@ import type { Assignment } from "@plimsoll/core/compaction/preparation";
 import type { StoredRun } from "@plimsoll/core/compaction/stored-run";
 import type { CountTokens } from "@plimsoll/core/fold/excerpt";
 import type { Model } from "@plimsoll/core/models/model";
+import { whyClosed } from "@plimsoll/core/privacy/destination";
 import { tokensOf } from "@plimsoll/core/tokens/calibration";
 import { measureText } from "@plimsoll/core/tokens/measure";
 import { toEntry } from "../../session/entry.ts";
@@ -43,8 +44,7 @@ export async function summariserModel(session: LiveSession): Promise<PiModel | s
   if (!model) return `Pi knows no model ${key}`;
   if (model.api === "pi-virtual") return `${key} is a router, which may send a request anywhere`;
   await session.privacy.locate(model);
-  const { allowed, defaultClassification } = session.privacy.clearance(model).policy;
-  return allowed.includes(defaultClassification) ? model : `${key} may not receive ${defaultClassification} text`;
+  return whyClosed(session.privacy.clearance(model).policy) ?? model;
 }
 
 export function assignmentOf(

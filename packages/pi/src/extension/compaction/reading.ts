@@ -2,7 +2,7 @@ import type { Compaction } from "@plimsoll/core/compaction/graph";
 import type { Withholding } from "@plimsoll/core/compaction/withholding";
 import { PRIVACY_LEVELS } from "@plimsoll/core/config/schema";
 import { Branch } from "@plimsoll/core/history/branch";
-import { isOpen, type Policy, satisfies } from "@plimsoll/core/privacy/destination";
+import { intersection, isOpen, type Policy, satisfies } from "@plimsoll/core/privacy/destination";
 import type { Level } from "@plimsoll/core/privacy/levels";
 import type { LiveSession } from "../live-session.ts";
 import type { PiModel } from "../pi-types.ts";
@@ -23,12 +23,8 @@ export interface Reading {
  */
 export function readingFor(session: LiveSession, summariser: PiModel | undefined): Reading {
   const { privacy } = session;
-  const [own, theirs] = [privacy.policy, privacy.clearance(summariser).policy];
-  const policy = {
-    ...own,
-    allowed: own.allowed.filter((level) => theirs.allowed.includes(level)),
-    redactSecrets: own.redactSecrets || theirs.redactSecrets,
-  };
+  const own = privacy.policy;
+  const policy = intersection(own, privacy.clearance(summariser).policy);
   const view = isOpen(policy) ? undefined : privacy.view(policy);
   const branch = view && !satisfies(own, policy) ? Branch.of(view.messages) : session.managed.planner.branch();
   const mayRead = (level: Level): boolean => policy.allowed.includes(level);
