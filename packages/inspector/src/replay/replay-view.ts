@@ -10,6 +10,8 @@ import type { AnalysedCall } from "../session/call-analysis.ts";
 import { callPointOf, modelViewOf } from "../session/call-point.ts";
 import type { SessionReplay } from "./session-replay.ts";
 
+const MOST_UNEXPLAINED = 0.1;
+
 /** Of a finished replay. */
 export function replayView(replay: SessionReplay): ReplayView {
   const recorded = replay.recorded.callsOn(replay.branch);
@@ -22,7 +24,7 @@ export function replayView(replay: SessionReplay): ReplayView {
   const refused = calls.filter(({ plan }) => plan.tooLarge).length;
   const tooLarge = refused > 0 ? ` ${counted(refused, "call")} would not have fitted the window.` : "";
   return {
-    headline: headlineOf(stock, planned, folds, isPriced) + tooLarge,
+    headline: headlineOf(stock, planned, folds, isPriced) + tooLarge + doubtOf(recorded),
     recorded: recordedTotals(recorded),
     stock,
     planned,
@@ -76,6 +78,15 @@ function headlineOf(stock: SimulatedTotals, planned: SimulatedTotals, folds: num
   const difference = `${percent(Math.abs(before - after), before)} ${after <= before ? "less" : "more"}`;
   const alone = isPriced ? dollars(before) : whole(before);
   return `With Plimsoll, simulated input costs ${difference}: ${amount(after)} against ${alone} for Pi alone, with ${counted(folds, "fold")}.`;
+}
+
+/** A file whose text was redacted, or whose requests an extension added to, cannot be planned as it was sent. */
+function doubtOf(recorded: AnalysedCall[]): string {
+  const billed = sum(recorded.map(({ attribution }) => attribution.tokens));
+  const missing = sum(recorded.map(({ attribution }) => attribution.unexplained));
+  return missing > billed * MOST_UNEXPLAINED
+    ? ` Unreliable: the file lacks ${percent(missing, billed)} of what was sent.`
+    : "";
 }
 
 function assumptionsOf({ trial, recorded: { catalogue } }: SessionReplay, models: Model[]): string[] {
