@@ -86,6 +86,7 @@ describeInBrowser("the transcript", () => {
     for (const [key, text] of steps) {
       await page.keyboard.press(key);
       await expectInView(current.getByText(text));
+      expect(await current.evaluate((row) => row === document.activeElement)).toBe(true);
     }
     expect(await timeline.getAttribute("aria-valuenow")).toBe("1");
     for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);

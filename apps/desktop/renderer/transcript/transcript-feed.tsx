@@ -1,7 +1,7 @@
 import type { TranscriptRow } from "@plimsoll/inspector/api/transcript-views";
 import { type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDownToLine, ArrowUpToLine, ChevronDown, ChevronUp, PanelTopClose, PanelTopOpen } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Button } from "../components/button.tsx";
 import { Notice } from "../components/states.tsx";
 import { useSettled } from "../components/use-settled.ts";
@@ -65,8 +65,9 @@ export function TranscriptFeed({ rows, route, cwd }: TranscriptFeedProps): React
     wantsFocus.current = true;
   }, [addressed, shownHit, hold]);
 
-  // The row may be drawn some renders after it was asked for.
-  useEffect(() => {
+  // The row may be drawn some renders after it was asked for. A passive effect left over from an earlier render
+  // could run after the key press, and would focus the row that is being left.
+  useLayoutEffect(() => {
     const row = wantsFocus.current && scroller.current?.querySelector<HTMLElement>("[aria-current]");
     if (!row) return;
     wantsFocus.current = false;
