@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { cleanEnvironment } from "./support/pi-home.ts";
 import { fileWith, scratchFolder } from "./support/session-files.ts";
 

@@ -129,7 +129,7 @@ describe("a project", () => {
     expect(notices).toEqual([]);
   });
 
-  it("never gives a provider or a path more than the global file does", () => {
+  it("never gives a provider or a path more than the global file does", async () => {
     const level = fc.constantFrom(...PRIVACY_LEVELS);
     const names = fc.constantFrom("a", "b");
     const privacy = fc.record(
@@ -152,7 +152,7 @@ describe("a project", () => {
       expect(rank(after.paths[name])).toBeGreaterThanOrEqual(rank(before.paths[name]));
       expect(rank(after.defaultClassification)).toBeGreaterThanOrEqual(rank(before.defaultClassification));
     });
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 });
 

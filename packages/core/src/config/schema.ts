@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const tokens = z.int().min(0).max(10_000_000);
 const ratio = z.number().min(0.05).max(1);

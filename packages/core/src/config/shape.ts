@@ -1,6 +1,6 @@
 /** The schema as a tree of plain data, which is all that files, commands, docs and forms know of the settings. */
 
-import { z } from "zod";
+import * as z from "zod";
 import { settingsSchema } from "./schema.ts";
 
 /** The names that lead to a value. A map's names are the user's, and may hold dots. */

@@ -30,7 +30,7 @@ it("keeps the comments inside a list", () => {
   expect(withValue(text, ["a"], ["x", "z", "w"])).toBe('{"a": [\n  "x", // of x\n  "z", // of z\n  "w"\n]}');
 });
 
-it("leaves any layout parsable, with the change made and all else kept", () => {
+it("leaves any layout parsable, with the change made and all else kept", async () => {
   const gap = fc.constantFrom("", " ", "\n  ", "\r\n\t", " /* note, } */ ", " // note, ]\n");
   const tokens = '{ "a" : { "b" : 1 , "c" : [ 1 , 2 , ] , } , "d" : { } , "e" : 5 }'.split(" ");
   const path = fc.constantFrom(["a", "b"], ["a", "c"], ["a", "n"], ["d", "n"], ["n", "m"], ["e"]);
@@ -57,5 +57,5 @@ it("leaves any layout parsable, with the change made and all else kept", () => {
       expect(text.split("note").length).toBe(original.split("note").length);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });
