@@ -4,6 +4,7 @@ import type { Settings } from "../config/schema.ts";
 import type { FoldCause } from "../fold/fold.ts";
 import { Branch } from "../history/branch.ts";
 import { type AssistantMessage, type Message, promptTokens } from "../history/message.ts";
+import { historyIndexOf } from "../retrieval/history-index.ts";
 import { retrievedHistory } from "../retrieval/retrieved-history.ts";
 import type { Calibration } from "../tokens/calibration.ts";
 import type { Workspace } from "../working-set/workspace.ts";
@@ -70,6 +71,14 @@ export class Planner {
   workspace(): Workspace {
     this.branch();
     return this.#folder.workspace();
+  }
+
+  /**
+   * Indexes about so many more characters of the history that was last planned from, which a plan would otherwise do
+   * when it needs them. Returns whether that was all.
+   */
+  prepareRetrieval(characters: number): boolean {
+    return historyIndexOf(this.#branch).catchUp(characters);
   }
 
   /** The record of the branch's latest planned call. */

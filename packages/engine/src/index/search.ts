@@ -1,7 +1,10 @@
+import { parseQuery, type Query } from "@plimsoll/core/retrieval/query";
+import { TextIndex } from "@plimsoll/core/retrieval/text-index";
 import { textsOrNull } from "./indexer.ts";
-import type { IndexedSession, SessionFormat } from "./records.ts";
-import { matchExpressions, type Snippet, snippetOf } from "./search-text.ts";
+import type { EntryText, IndexedSession, SessionFormat } from "./records.ts";
+import { anyWordExpression, matchExpressions } from "./search-text.ts";
 import { type SessionIndex, sessionRowOf } from "./session-index.ts";
+import { matchFinder, type Snippet, snippetOf } from "./snippet.ts";
 
 export interface Hit extends Snippet {
   session: IndexedSession;
@@ -11,35 +14,107 @@ export interface Hit extends Snippet {
 
 export interface SearchRequest {
   query: string;
-  /** Where to look, in the order that hits should come. */
+  /** Where to look. Of equal hits, those in an earlier one come first. */
   sessions: readonly IndexedSession[];
   limit: number;
 }
 
-/**
- * Entries that hold the query as a phrase, then those that hold all its parts. Within each, hits follow the order of
- * the sessions and are newest first in a session, so they do not depend on the order in which files were indexed.
- */
-export function searchEntries(index: SessionIndex, format: SessionFormat, request: SearchRequest): Hit[] {
-  const hits = new Map<number, Hit>();
-  for (const [session, row] of matchingRows(index, request)) {
-    const place = hits.has(row) ? undefined : index.place(row);
-    const entry = place && textsOrNull(format, session.path, [place])?.[0];
-    if (!place || !entry) continue;
-    hits.set(row, { session, entryId: place.id, role: entry.role, ...snippetOf(entry.text, request.query) });
-    if (hits.size >= request.limit) break;
-  }
-  return [...hits.values()];
+interface Found extends EntryText {
+  session: IndexedSession;
+  entryId: string;
 }
 
-function* matchingRows(index: SessionIndex, { query, sessions }: SearchRequest): Generator<[IndexedSession, number]> {
-  if (sessions.length === 0) return;
+/** A larger session would take seconds to index in memory, so it is searched as many sessions are. */
+const MOST_BYTES_IN_MEMORY = 32 * 1024 * 1024;
+
+/** Each candidate is read from its file, so only this many more than the limit are. */
+const SPARE_CANDIDATES = 20;
+
+/** A candidate is scored by this much of its text, on each side of its match. */
+const SCORED_CHARACTERS = 300;
+
+/** The best entries for a query. The order does not depend on the order in which files were indexed. */
+export function searchEntries(index: SessionIndex, format: SessionFormat, request: SearchRequest): Hit[] {
+  const query = parseQuery(request.query);
+  const find = matchFinder(request.query, query);
+  const [only, ...others] = request.sessions;
+  if (!only || query.terms.size === 0) return [];
+  const hitOf = ({ text, ...found }: Found, at: number): Hit => ({ ...found, ...snippetOf(text, at, find) });
+  if (others.length === 0 && only.state.size <= MOST_BYTES_IN_MEMORY) {
+    const hits = wholeSession(index, format, only).search(query, { limit: request.limit, completes: true });
+    return hits.map(({ item, start, end }) => hitOf(item, start + find.best(item.text.slice(start, end))));
+  }
+  const pool = candidates(index, format, request, query).map((found) => ({ found, at: find.best(found.text) }));
+  return ordered(pool, query)
+    .slice(0, request.limit)
+    .map(({ found, at }) => hitOf(found, at));
+}
+
+function foundOf({ role, text }: EntryText, session: IndexedSession, entryId: string): Found {
+  return { session, entryId, role, text: text.normalize() };
+}
+
+/** Someone who is typing searches one session many times. */
+let last: { name: string; texts: TextIndex<Found> } | undefined;
+
+function wholeSession(index: SessionIndex, format: SessionFormat, session: IndexedSession): TextIndex<Found> {
+  const name = `${session.path}\n${session.state.stamp}\n${session.state.checksum}`;
+  if (last?.name === name) return last.texts;
+  const texts = new TextIndex<Found>({ neighbours: true });
+  const places = [...index.places(session.row, 0)];
+  const entries = textsOrNull(format, session.path, places);
+  for (const [position, entry] of entries?.entries() ?? []) {
+    const found = foundOf(entry, session, places[position]?.id ?? "");
+    texts.add(found, found.text);
+  }
+  last = entries ? { name, texts } : undefined;
+  return texts;
+}
+
+/** What FTS5 finds, by the strictest expression first, and then the newest. */
+function candidates(index: SessionIndex, format: SessionFormat, request: SearchRequest, query: Query): Found[] {
+  const most = request.limit + SPARE_CANDIDATES;
+  const found = new Map<number, Found>();
+  for (const [session, row] of matchingRows(index, request, query, most)) {
+    const place = found.has(row) ? undefined : index.place(row);
+    const entry = place && textsOrNull(format, session.path, [place])?.[0];
+    if (place && entry) found.set(row, foundOf(entry, session, place.id));
+    if (found.size >= most) break;
+  }
+  return [...found.values()];
+}
+
+function* matchingRows(
+  index: SessionIndex,
+  { query: text, sessions }: SearchRequest,
+  query: Query,
+  most: number,
+): Generator<[IndexedSession, number]> {
   const first = sessions.reduce((least, { row }) => Math.min(least, row), Number.POSITIVE_INFINITY);
-  const last = sessions.reduce((most, { row }) => Math.max(most, row), 0);
-  for (const expression of matchExpressions(query)) {
-    const bySession = Map.groupBy(index.matches(expression, first, last), sessionRowOf);
-    for (const session of sessions) {
-      for (const row of bySession.get(session.row)?.reverse() ?? []) yield [session, row];
+  const last = sessions.reduce((highest, { row }) => Math.max(highest, row), 0);
+  function* inOrder(rows: number[]): Generator<[IndexedSession, number]> {
+    const bySession = Map.groupBy(rows, sessionRowOf);
+    for (const session of sessions) for (const row of bySession.get(session.row)?.reverse() ?? []) yield [session, row];
+  }
+  let count = 0;
+  for (const expression of matchExpressions(text, query)) {
+    for (const match of inOrder(index.matches(expression, first, last))) {
+      count++;
+      yield match;
     }
   }
+  // Ranking in FTS5 reads every match, so it is the last resort.
+  if (count === 0 && query.terms.size > 1)
+    yield* inOrder(index.bestMatches(anyWordExpression(query), first, last, most));
+}
+
+/** By the retriever's score. What FTS5 found and that does not, such as a longer word, comes last. */
+function ordered<Item extends { found: Found; at: number }>(pool: readonly Item[], query: Query): Item[] {
+  const texts = new TextIndex<Item>({ neighbours: false });
+  // A tie goes to the later document.
+  for (const item of pool.toReversed()) {
+    texts.add(item, item.found.text.slice(Math.max(0, item.at - SCORED_CHARACTERS), item.at + SCORED_CHARACTERS));
+  }
+  const scored = texts.search(query, { limit: pool.length, completes: true }).map(({ item }) => item);
+  return [...new Set([...scored, ...pool])];
 }

@@ -106,6 +106,17 @@ export class SessionIndex {
     return JSON.parse(select.pluck().get(expression, ...rangeOf(first, last)) ?? "[]");
   }
 
+  /** The best of those by FTS5's own BM25, by ascending row. */
+  bestMatches(expression: string, first: number, last: number, limit: number): number[] {
+    const select = this.#sql<number>(
+      "SELECT rowid FROM entry_text WHERE entry_text MATCH ? AND rowid >= ? AND rowid < ? ORDER BY rank LIMIT ?",
+    );
+    return select
+      .pluck()
+      .all(expression, ...rangeOf(first, last), limit)
+      .sort((a, b) => a - b);
+  }
+
   saveListings(updates: readonly ListingUpdate[]): void {
     this.#write(() => {
       for (const update of updates) this.#saveListing(update);

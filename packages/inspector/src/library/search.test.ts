@@ -3,9 +3,11 @@ import { expect, test } from "vitest";
 import { scratchLibrary } from "../../../../test/support/library.ts";
 import { message, reply, result, sessionFile, toolCall, user } from "../../../../test/support/session-files.ts";
 
-function libraryOf(rows) {
+/** One session is searched in memory, and several through FTS5. */
+function libraryOf(rows, sessions = 2) {
   const library = scratchLibrary();
   sessionFile(rows, library.pathOf("a"));
+  if (sessions > 1) sessionFile([user("zzz")], library.pathOf("b"));
   return library;
 }
 
@@ -15,6 +17,9 @@ test.each([
   ["see src/cart/totals.ts:42", "cart/totals.ts", "cart/totals.ts"],
   ["open C:\\tmp\\notes.md", "C:\\tmp\\notes.md", "C:\\tmp\\notes.md"],
   ["call buildSessionContext()", "buildsession", "buildSession"],
+  ["call buildSession()", "build session", "buildSession"],
+  ["set max_line_bytes", "maxLineBytes", "max_line_bytes"],
+  ["it rounded down", "rounding", "rounded"],
   ["set MAX_LINE_BYTES", "line_bytes", "LINE_BYTES"],
   ["请修复购物车的总价", "购物车", "购物车"],
   ["カートの合計を直すTypeScript版", "合計", "合計"],
@@ -29,8 +34,10 @@ test.each([
   ['this AND "that" NOT near(x)*', 'AND "that" NOT near(', 'AND "that" NOT near'],
   [`${"filler ".repeat(5000)}needle ${"filler ".repeat(5000)}`, "needle", "needle"],
 ])("finds and marks a match (%#)", async (text, query, match) => {
-  const hits = await libraryOf([user("other"), user(text)]).search(query);
-  expect(hits.map(marked)).toEqual([[match]]);
+  for (const sessions of [1, 2]) {
+    const hits = await libraryOf([user("other"), user(text)], sessions).search(query);
+    expect(hits.map(marked)).toEqual([[match]]);
+  }
 });
 
 test("covers all that can be read, and neither signatures nor images", async () => {
@@ -67,8 +74,22 @@ test("puts the phrase before its scattered words, and the newest first", async (
   expect(await search("red fox", 1)).toMatchObject([{ snippet: "red fox two" }]);
 });
 
-test("any text is a valid query", async () => {
-  const { search } = libraryOf([user("plain words")]);
+test.each([1, 2])("answers a question that no entry has all the words of (%i)", async (sessions) => {
+  const { search } = libraryOf(
+    ["what a day", "We deployed staging on port 7431.", "lunch"].map((text) => user(text)),
+    sessions,
+  );
+  const hits = await search("Which ports did we pick when deploying?");
+  expect(hits.map(marked)).toEqual([["deployed", "port"]]);
+});
+
+test("finds a part of a name within one session", async () => {
+  const { search } = libraryOf([user("call buildSessionContext()")], 1);
+  expect((await search("context")).map(marked)).toEqual([["Context"]]);
+});
+
+test.each([1, 2])("any text is a valid query (%i)", async (sessions) => {
+  const { search } = libraryOf([user("plain words")], sessions);
   const syntax = fc.constantFrom(..."\"'*^:(){}-+\\\0\u0301 ", "OR", "NEAR", "plain", "\ud800");
   const text = fc.oneof(fc.string({ unit: "binary" }), fc.string({ unit: syntax }));
   await fc.assert(
