@@ -43,6 +43,7 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
     guarded((session) => {
       session.coordinator?.cancel();
       session.showStatus();
+      session.upkeep.prepareRetrievalSoon();
     }),
   );
   pi.on(
@@ -77,7 +78,10 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
   pi.on("before_agent_start", offerTools);
   pi.on(
     "turn_end",
-    guarded(({ upkeep }) => upkeep.storeArtifactsSoon()),
+    guarded(({ upkeep }) => {
+      upkeep.storeArtifactsSoon();
+      upkeep.prepareRetrievalSoon();
+    }),
   );
   pi.on(
     "agent_settled",
@@ -95,4 +99,5 @@ function start(session: LiveSession, pi: ExtensionAPI): void {
   session.showStatus();
   // Reading a long history now keeps that work out of the first call.
   session.managed.planner.workspace();
+  session.upkeep.prepareRetrievalSoon();
 }

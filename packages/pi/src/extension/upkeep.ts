@@ -17,6 +17,9 @@ const IDLE_MS = 250;
 /** Other processes hold the lock for moments all the time. Only one that outlasts these tries is worth a notice. */
 const LOCK_TRIES = 4;
 
+/** A few milliseconds of indexing. */
+const SLICE_CHARACTERS = 50_000;
+
 /** Keeps the cache current for one session. Hooks only set its timers. */
 export class Upkeep {
   readonly artifacts: SessionArtifacts;
@@ -38,6 +41,20 @@ export class Upkeep {
     nextTurn()
       .then(() => (this.#closed ? 0 : this.artifacts.storeNew()))
       .catch((error: unknown) => this.#closed || this.artifacts.report(error));
+  }
+
+  /** Reads new messages into the retriever's index a slice at a time, so that the next request finds that done. */
+  prepareRetrievalSoon(): void {
+    const prepare = async (): Promise<void> => {
+      do await nextTurn();
+      while (
+        !this.#closed &&
+        this.#session.isPlanning() &&
+        !this.#session.managed.planner.prepareRetrieval(SLICE_CHARACTERS)
+      );
+    };
+    // The plan that needs the index meets any fault again, and reports it.
+    prepare().catch(() => {});
   }
 
   indexSoon(triesLeft = LOCK_TRIES): void {

@@ -29,6 +29,7 @@ export const model: Subcommand = {
         ["  ledger", size(shares.ledger)],
         ["  conclusions", size(shares.conclusions)],
         ["  recent tail", size(shares.tail)],
+        ["Retrieval", size(shares.retrieved, "the most that is brought back for one request")],
         ["Overrides", overrides.join("; then ") || "none"],
         ["Calibration", calibrationOf(session.managed.planner.calibration(current.key))],
       ]),

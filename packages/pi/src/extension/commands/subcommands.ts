@@ -5,6 +5,7 @@ import { excluded, explain, included, manifest, tokens } from "./last-call.ts";
 import { model } from "./model.ts";
 import { open } from "./open.ts";
 import { privacy } from "./privacy.ts";
+import { retrieved } from "./retrieved.ts";
 import { fold, off, on, status } from "./state.ts";
 import type { Subcommand } from "./subcommand.ts";
 
@@ -16,6 +17,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   explain,
   included,
   excluded,
+  retrieved,
   model,
   privacy,
   artifacts,
