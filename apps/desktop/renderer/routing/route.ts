@@ -30,6 +30,8 @@ export interface SessionRoute {
   cache?: string;
   /** The model that the chosen call is imagined to go to. */
   to?: string;
+  /** The request to try retrieval with. */
+  query?: string;
 }
 
 export interface SettingsRoute {
@@ -49,9 +51,25 @@ export function href(route: Route): string {
     case "settings":
       return `#/settings${queryString({ project: route.project })}`;
     case "session": {
-      const { key, tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to } = route;
-      const query = queryString({ tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to });
-      return `#/session/${encodeURIComponent(key)}${query}`;
+      const { key, tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to, query } = route;
+      const search = queryString({
+        tab,
+        call,
+        leaf,
+        entry,
+        item,
+        show,
+        kind,
+        only,
+        sort,
+        view,
+        model,
+        set,
+        cache,
+        to,
+        query,
+      });
+      return `#/session/${encodeURIComponent(key)}${search}`;
     }
   }
 }
@@ -67,7 +85,25 @@ export function parseRoute(hash: string): Route {
   const key = new URLSearchParams(`key=${encodedKey}`).get("key") ?? encodedKey;
   const { tab, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to } = params;
   const call = /^[1-9]\d*$/.test(params.call ?? "") ? Number(params.call) : undefined;
-  return { screen, key, tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to };
+  return {
+    screen,
+    key,
+    tab,
+    call,
+    leaf,
+    entry,
+    item,
+    show,
+    kind,
+    only,
+    sort,
+    view,
+    model,
+    set,
+    cache,
+    to,
+    query: params.query,
+  };
 }
 
 function queryString(params: Record<string, string | number | undefined>): string {

@@ -13,7 +13,7 @@ import type { Route } from "../routing/route.ts";
 import { navigate } from "../routing/router.ts";
 import { kindColor } from "../theme/kinds.ts";
 import { openHit } from "./chosen-hit.ts";
-import { snippetPieces } from "./snippet.ts";
+import { Marked } from "./marked.tsx";
 
 const SESSIONS_SHOWN = 4;
 const ROLES = new Map<string, { label: string; kind: ContentKind }>([
@@ -116,9 +116,7 @@ function Hit({ hit, stale, onChoose }: { hit: SearchHit; stale: boolean; onChoos
       <span className="truncate muted">{hit.sessionTitle}</span>
       <span className="search-aside">{label}</span>
       <p>
-        {snippetPieces(hit.snippet, hit.matches).map(({ start, text, matched }) =>
-          matched ? <mark key={start}>{text}</mark> : text,
-        )}
+        <Marked snippet={hit.snippet} matches={hit.matches} />
       </p>
     </Command.Item>
   );

@@ -8,7 +8,7 @@ export interface SnippetPiece {
 const LEAD = 70;
 
 /** Cuts a snippet at its matches. The pieces are text, so nothing in a session can become markup. */
-export function snippetPieces(snippet: string, matches: readonly [number, number][]): SnippetPiece[] {
+export function snippetPieces(snippet: string, matches: readonly [number, number][], most = LEAD): SnippetPiece[] {
   const pieces: SnippetPiece[] = [];
   let start = 0;
   function takeUntil(end: number, matched: boolean): void {
@@ -22,8 +22,8 @@ export function snippetPieces(snippet: string, matches: readonly [number, number
   }
   takeUntil(snippet.length, false);
   const [lead] = pieces;
-  if (lead && pieces.length > 1 && !lead.matched && lead.text.length > LEAD) {
-    lead.text = `…${[...lead.text].slice(-LEAD).join("")}`;
+  if (lead && pieces.length > 1 && !lead.matched && lead.text.length > most) {
+    lead.text = `…${[...lead.text].slice(-most).join("")}`;
   }
   return pieces;
 }

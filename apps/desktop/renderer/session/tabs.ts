@@ -32,6 +32,7 @@ const CompactionsTab = lazy(async () => ({
 }));
 const SwitchesTab = lazy(async () => ({ default: (await import("../switches/switches-tab.tsx")).SwitchesTab }));
 const PrivacyTab = lazy(async () => ({ default: (await import("../privacy/privacy-tab.tsx")).PrivacyTab }));
+const RetrievalTab = lazy(async () => ({ default: (await import("../retrieval/retrieval-tab.tsx")).RetrievalTab }));
 
 /** The tabs under the timeline. The first is the default. */
 export const SESSION_TABS: SessionTab[] = [
@@ -39,6 +40,7 @@ export const SESSION_TABS: SessionTab[] = [
   { id: "transcript", label: "Transcript", Panel: TranscriptTab },
   { id: "compactions", label: "Compactions", Panel: CompactionsTab },
   { id: "switches", label: "Switches", Panel: SwitchesTab },
+  { id: "retrieval", label: "Retrieval", Panel: RetrievalTab },
   { id: "privacy", label: "Privacy", Panel: PrivacyTab },
   { id: "cost", label: "Cost", Panel: CostTab },
 ];

@@ -48,6 +48,7 @@ export const inputs: { [Name in QueryName]: z.ZodType<QueryInput<Name>> } = {
   privacyPreview: z.object({ key }),
   sentSecrets: z.object({ key }),
   revealSecret: z.object({ key, id: z.string() }),
+  retrieval: branch.extend({ call, text: z.string().optional(), trial: trial.optional() }),
   transcript: branch,
   transcriptBodies: branch.extend({ entryIds: z.array(z.string()).max(200) }),
 };

@@ -1,5 +1,6 @@
 import type { Change } from "@plimsoll/core/config/change";
 import type { PrivacyPreview, PrivacyView, ReceivedPart, SecretsView } from "../privacy/privacy-views.ts";
+import type { RetrievalView } from "../retrieval/retrieval-views.ts";
 import type { SettingsView } from "../settings/settings-view.ts";
 import type { SwitchesView, SwitchReport } from "../switches/switch-views.ts";
 import type { CompactionRow, CompactionView } from "./compaction-views.ts";
@@ -64,6 +65,8 @@ export interface Queries {
   privacyPreview: { input: { key: string }; output: PrivacyPreview };
   sentSecrets: { input: { key: string }; output: SecretsView };
   revealSecret: { input: { key: string; id: string }; output: { value: string } };
+  /** What would be brought back at a call if `text` were the request. Without it, the call's own request is used. */
+  retrieval: { input: BranchInput & { call: number; text?: string; trial?: Trial }; output: RetrievalView };
   transcript: { input: BranchInput; output: TranscriptView };
   /** The bodies of up to 200 rows of that branch, in the order asked. An id that names no row is left out. */
   transcriptBodies: { input: BranchInput & { entryIds: string[] }; output: RowBody[] };

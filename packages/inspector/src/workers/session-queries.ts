@@ -79,6 +79,8 @@ const sessionQueries: SessionQueries = {
   privacyPreview: async (subject) => privacyPreview(await privacyIn(subject)),
   sentSecrets: async (subject) => sentSecrets(await privacyIn(subject)),
   revealSecret: async (subject, { id }) => revealSecret(await privacyIn(subject), id),
+  retrieval: async ({ analysis, agentDir }, input) =>
+    (await import("../retrieval/retrieval-view.ts")).retrievalView(analysis, agentDir, input),
   transcript: ({ session }, { leafId }) => transcriptOf(session, leafId),
   transcriptBodies: ({ session }, { entryIds, leafId }) => transcriptBodiesOf(session, entryIds, leafId),
 };

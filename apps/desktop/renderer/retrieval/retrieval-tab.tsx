@@ -1,0 +1,78 @@
+import "./retrieval-tab.css";
+import type { RetrievalView } from "@plimsoll/inspector/retrieval/retrieval-views";
+import type { ReactNode } from "react";
+import { useApi } from "../api/use-api.ts";
+import { BasisLabel } from "../components/basis-label.tsx";
+import { EmptyState, Loaded } from "../components/states.tsx";
+import { useSettled } from "../components/use-settled.ts";
+import { formatCount } from "../format/numbers.ts";
+import { trialOf } from "../replay/trial.ts";
+import type { SessionRoute } from "../routing/route.ts";
+import { choose } from "../routing/router.ts";
+import type { TabProps } from "../session/tabs.ts";
+import { CandidateRow } from "./candidate-row.tsx";
+
+const PLACEHOLDER_CHARACTERS = 200;
+
+export function RetrievalTab({ route, call }: TabProps): ReactNode {
+  if (!call) return <EmptyState title="No model has been called on this branch" />;
+  return <Trying route={route} call={call.number} />;
+}
+
+function Trying({ route, call }: { route: SessionRoute; call: number }): ReactNode {
+  const input = { key: route.key, leafId: route.leaf, trial: trialOf(route) };
+  const query = useApi(
+    "retrieval",
+    { ...input, call: useSettled(call), text: useSettled(route.query) },
+    { keepPrevious: true },
+  );
+  return (
+    <section className="retrieval-tab" aria-label="Retrieval">
+      <label className="retrieval-query">
+        <span className="muted">Request at call {formatCount(call)}</span>
+        <input
+          type="search"
+          className="text-input"
+          value={route.query ?? ""}
+          placeholder={query.data?.request.slice(0, PLACEHOLDER_CHARACTERS) || "Words, a path or an identifier"}
+          onChange={(event) => choose({ query: event.target.value })}
+        />
+      </label>
+      <Loaded query={query} loading="Planning the session…">
+        {(view) => <Outcome view={view} route={route} />}
+      </Loaded>
+    </section>
+  );
+}
+
+function Outcome({ view, route }: { view: RetrievalView; route: SessionRoute }): ReactNode {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+    <section className="retrieval-outcome" aria-label="Candidates" tabIndex={0}>
+      <p className="retrieval-answer">
+        <span role="status">{view.headline}</span>{" "}
+        <BasisLabel basis={view.plan === "recorded" ? "estimated" : "simulated"} />
+      </p>
+      <p className="retrieval-reading faint">
+        {route.query?.trim() ? "" : "This is the call's own request. Type to try another. "}
+        {view.literals.length > 0 && `Exactly: ${view.literals.join(", ")}. `}
+        {view.words.length > 0 && `Words: ${view.words.join(", ")}.`}
+      </p>
+      <div className="retrieval-rankings">
+        {view.rankings.map(
+          ({ name, candidates }) =>
+            candidates.length > 0 && (
+              <section key={name} aria-label={name}>
+                <h2>{name}</h2>
+                <ol className="plain-list">
+                  {candidates.map((candidate) => (
+                    <CandidateRow key={candidate.document} candidate={candidate} route={route} />
+                  ))}
+                </ol>
+              </section>
+            ),
+        )}
+      </div>
+    </section>
+  );
+}

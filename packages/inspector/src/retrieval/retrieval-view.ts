@@ -1,0 +1,140 @@
+import type { Settings } from "@plimsoll/core/config/schema";
+import { sizeOf } from "@plimsoll/core/fold/fold";
+import { Branch } from "@plimsoll/core/history/branch";
+import type { ContentKind } from "@plimsoll/core/history/content-kind";
+import { textOf } from "@plimsoll/core/history/message";
+import { textOfRope } from "@plimsoll/core/history/quote";
+import { type Occasion, occasionOf } from "@plimsoll/core/planner/additions";
+import { byRank } from "@plimsoll/core/retrieval/candidate";
+import { type HistoryDocument, headingOf, historyIndexOf } from "@plimsoll/core/retrieval/history-index";
+import { parseRequest, type Query } from "@plimsoll/core/retrieval/query";
+import { foldedCandidates, type Judged, judge, VERDICTS } from "@plimsoll/core/retrieval/retrieved-history";
+import { runsWith } from "@plimsoll/core/retrieval/terms";
+import { COLD_CALIBRATION } from "@plimsoll/core/tokens/calibration";
+import { sum } from "@plimsoll/core/usage/apportion";
+import { counted, whole } from "@plimsoll/core/usage/figures";
+import { Workspace } from "@plimsoll/core/working-set/workspace";
+import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
+import type { QueryInput } from "../api/queries.ts";
+import type { PlannedCall } from "../managed/planned-call.ts";
+import { replayOf } from "../replay/session-replay.ts";
+import type { SessionAnalysis } from "../session/session-analysis.ts";
+import type { CandidateView, RetrievalView } from "./retrieval-views.ts";
+
+/** How many matches that the call already holds are listed beside the folded ones. */
+const UNFOLDED_MATCHES = 8;
+
+const KINDS: Record<HistoryDocument["kind"], ContentKind> = {
+  user: "user",
+  assistant: "assistant",
+  arguments: "toolCall",
+  result: "toolResult",
+  note: "other",
+};
+
+/** What the planner would bring back at a call, were `text` the user's request. */
+export async function retrievalView(
+  analysis: SessionAnalysis,
+  agentDir: string,
+  { call, text, leafId, trial }: QueryInput<"retrieval">,
+): Promise<RetrievalView> {
+  const cwd = analysis.session.read.header?.cwd ?? "";
+  const recorded = trial ? undefined : analysis.call(call).plan;
+  const replay = recorded ? undefined : replayOf(analysis, agentDir, trial ?? { leafId });
+  const plan = recorded ?? (await replay?.analysisFor(call))?.call(call).plan;
+  if (!plan) throw new RangeError(`Call ${call} has no plan.`);
+  const settings = replay?.settings ?? new SettingsFiles(agentDir, cwd || undefined).current().settings;
+
+  const { occasion, retrievedAt } = beforeRetrieval(plan, workspaceAt(plan, cwd), settings);
+  const { branch } = occasion.workspace;
+  const request = branch.requestAt < 0 ? "" : textOf(branch.at(branch.requestAt));
+  const query = parseRequest(text?.trim() || request);
+  const candidates = (query.isFiller ? [] : judgedMatches(occasion, query)).map((judged) =>
+    candidateView(judged, occasion, query, retrievedAt),
+  );
+  return {
+    call,
+    headline: headlineOf(candidates, query, occasion),
+    request,
+    words: query.isFiller ? [] : [...query.terms.values()],
+    literals: query.literals.flatMap(({ kind, text: literal }) => (kind === "whole" ? [] : literal)),
+    plan: recorded ? "recorded" : "simulated",
+    rankings: [{ name: "Lexical", candidates }],
+  };
+}
+
+/** The history as it stood at the last call asked about. A later call on its branch only adds to it. */
+let last: { of: Branch; workspace: Workspace } | undefined;
+
+function workspaceAt({ branch, length }: PlannedCall, cwd: string): Workspace {
+  if (last?.of !== branch || last.workspace.branch.length > length) {
+    last = { of: branch, workspace: new Workspace(new Branch(), cwd) };
+  }
+  const { workspace } = last;
+  for (const message of branch.messages.slice(workspace.branch.length, length)) workspace.branch.append(message);
+  return workspace.catchUp();
+}
+
+/** The call without what was retrieved for its own request, which would otherwise count as being in the context. */
+function beforeRetrieval(
+  { layout, budget, estimatedTokens }: PlannedCall,
+  workspace: Workspace,
+  settings: Settings,
+): { occasion: Occasion; retrievedAt: Set<number | undefined> } {
+  const own = [...layout.additions]
+    .flatMap(([at, parts]) => (at >= workspace.branch.requestAt ? parts : []))
+    .flatMap((part) => ("sections" in part ? part.sections : []))
+    .filter(({ kind }) => kind === "retrieved");
+  const calibration = COLD_CALIBRATION;
+  const sent = occasionOf({ workspace, layout, budget, settings, calibration, requestTokens: estimatedTokens });
+  const shown = own.reduce((rest, { rope }) => rest.replace(textOfRope(rope), ""), sent.shownText());
+  const requestTokens = estimatedTokens - sizeOf(own, sent.count);
+  return {
+    occasion: { ...sent, requestTokens, shownText: () => shown },
+    retrievedAt: new Set(own.map(({ at }) => at)),
+  };
+}
+
+function judgedMatches(occasion: Occasion, query: Query): Judged[] {
+  const { branch } = occasion.workspace;
+  const accepts = ({ at }: HistoryDocument): boolean =>
+    at >= (occasion.layout.fold?.tailFrom ?? 0) && at !== branch.requestAt;
+  const unfolded = historyIndexOf(branch).search(query, { limit: UNFOLDED_MATCHES, accepts });
+  return [
+    ...judge(occasion, query, foldedCandidates(occasion, query)),
+    ...judge(occasion, query, unfolded).map((judged): Judged => ({ ...judged, verdict: "inContext" })),
+  ].sort((a, b) => byRank(a.candidate, b.candidate));
+}
+
+function candidateView(
+  { candidate: { item, document, score, signals }, section, text, verdict }: Judged,
+  { workspace: { branch }, count }: Occasion,
+  query: Query,
+  retrievedAt: Set<number | undefined>,
+): CandidateView {
+  return {
+    document,
+    entryId: branch.at(item.at).id,
+    heading: textOfRope(headingOf(branch, item)),
+    kind: KINDS[item.kind],
+    excerpt: text,
+    matches: [...runsWith(text, (term) => query.terms.has(term))].map(([start, end]) => [start, end]),
+    score,
+    signals,
+    verdict,
+    reason: VERDICTS[verdict],
+    tokens: sizeOf([section], count),
+    wasRetrieved: retrievedAt.has(item.at),
+  };
+}
+
+function headlineOf(candidates: CandidateView[], query: Query, { layout, budget }: Occasion): string {
+  if (query.isFiller) return "This names nothing to look for, so nothing would be brought back.";
+  if (candidates.length === 0) return "Nothing before this call matches.";
+  if (!layout.fold) return "Nothing is folded at this call, so every match is already in the context.";
+  const chosen = candidates.filter(({ verdict }) => verdict === "chosen");
+  if (chosen.length === 0)
+    return "Nothing would be brought back: no match is both missing from the context and worth its tokens.";
+  const tokens = whole(sum(chosen.map((candidate) => candidate.tokens)));
+  return `${counted(chosen.length, "excerpt")} would be brought back, for about ${tokens} of the ${whole(budget.shares.retrieved)} tokens allowed.`;
+}
