@@ -3,6 +3,8 @@
 export interface Workload {
   /** Recorded sessions: those named on the command line, else the bundled samples. */
   sessions: string[];
+  /** Files of conversations with labelled evidence, in LoCoMo's format. There may be none. */
+  conversations: string[];
   /** A new, empty folder, deleted afterwards. */
   scratch: string;
   /** A new agent directory with no index, whose `sessions` is the archive. */

@@ -11,15 +11,17 @@ import type { Benchmark } from "./benchmark.ts";
 const names = readdirSync(join(import.meta.dirname, "benchmarks")).map((file) => basename(file, ".ts"));
 const command = new Command("npm run bench --")
   .option("--sessions <file...>", "recorded sessions to measure on (default: the bundled samples)")
+  .option("--conversations <file...>", "conversations with labelled evidence, in LoCoMo's format")
   .option("--archive <agent-dir>", "an agent directory to list and search; only read (default: cut from the sessions)")
   .addOption(new Option("--only <name...>", "the benchmarks to run").choices(names))
   .parse();
-const options = command.opts<{ sessions?: string[]; archive?: string; only?: string[] }>();
+const options = command.opts<{ sessions?: string[]; conversations?: string[]; archive?: string; only?: string[] }>();
 
 const samples = listSessionFiles([join(import.meta.dirname, "../resources/samples")]).map(({ path }) => path);
 const sessions = options.sessions?.map((file) => resolve(file)) ?? samples;
+const conversations = options.conversations?.map((file) => resolve(file)) ?? [];
 const givenArchive = options.archive && resolve(options.archive, "sessions");
-const missing = [...sessions, givenArchive].find((path) => path && !existsSync(path));
+const missing = [...sessions, ...conversations, givenArchive].find((path) => path && !existsSync(path));
 if (missing) command.error(`${missing} does not exist.`);
 
 const root = mkdtempSync(join(tmpdir(), "plimsoll-bench-"));
@@ -37,7 +39,7 @@ console.log("| Work | Peer | Ours | Target | Met |\n|---|---|---|---|---|");
 try {
   for (const name of options.only ?? names) {
     const { run }: { run: Benchmark } = await import(`./benchmarks/${name}.ts`);
-    const rows = await run({ sessions, scratch: mkdtempSync(join(root, `${name}-`)), agentDir });
+    const rows = await run({ sessions, conversations, scratch: mkdtempSync(join(root, `${name}-`)), agentDir });
     for (const { work, peer, ours, target, met } of rows) {
       console.log(`| ${[work, peer, ours, target, met === null ? "" : met ? "yes" : "no"].join(" | ")} |`);
     }
