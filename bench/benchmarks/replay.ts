@@ -24,7 +24,7 @@ export async function run({ sessions, scratch }: Workload): Promise<Row[]> {
       const branch = analysis.session.tree.branchThrough();
       analysis.callsOn(branch);
       const opened = performance.now();
-      Array.from(replayBranch(analysis, branch, DEFAULT_SETTINGS, {}));
+      Array.from(replayBranch(analysis, branch, DEFAULT_SETTINGS, {}, scratch));
       return { open: opened - start, replay: performance.now() - opened };
     });
     const median = (part: "open" | "replay"): number =>

@@ -183,6 +183,7 @@ test("a reply stays withheld until it is released, and a release outlasts a rest
 test("cache warming repeats the filtered request, and stops once the settings forbid it", async () => {
   const model = {
     id: "warm",
+    reasoning: false,
     contextWindow: 200_000,
     promptCache: { short: 11 },
     cost: { input: 900, output: 1, cacheRead: 1, cacheWrite: 1000 },

@@ -4,7 +4,7 @@ import { DEFAULT_SETTINGS } from "@plimsoll/core/config/schema";
 import { promptTokens } from "@plimsoll/core/history/message";
 import { replay } from "@plimsoll/core/replay/replay";
 import { journalPath, readJournal } from "@plimsoll/engine/plans/journal-file";
-import { recordedCalls } from "@plimsoll/inspector/replay/branch-replay";
+import { recordedCalls, replayBranch } from "@plimsoll/inspector/replay/branch-replay";
 import { contextView } from "@plimsoll/inspector/session/context-view";
 import { costView } from "@plimsoll/inspector/session/cost-view";
 import { itemView } from "@plimsoll/inspector/session/item-view";
@@ -12,6 +12,7 @@ import { OpenSession } from "@plimsoll/inspector/session/open-session";
 import { analysisOf, type SessionAnalysis } from "@plimsoll/inspector/session/session-analysis";
 import { loadCatalogue } from "@plimsoll/pi/catalogue/catalogue";
 import { describe, expect, it } from "vitest";
+import { KEY, MARKED, startPlanted, workLocally } from "../privacy/planted.ts";
 import type { Pi } from "../support/pi.ts";
 import { isFolded, play, startManagedPi } from "../support/played-work.ts";
 import type { RecordedRequest } from "../support/provider.ts";
@@ -58,6 +59,26 @@ function expectShownAsSent(analysis: SessionAnalysis, call: number, request: Rec
   }
   expect(sent.slice(at)).toBe("");
 }
+
+it("shows a filtered call as the provider read it, whatever the settings are now, and filters a replay", async () => {
+  await using pi = await startPlanted();
+  await pi.prompt(`Use ${KEY}.`);
+  await workLocally(pi);
+  await pi.setModel("messages/200k");
+  await pi.command("/context privacy release #8");
+  await pi.command("/context fold");
+  await pi.prompt("And on.");
+  const analysis = await open(pi);
+  const branch = analysis.session.tree.branchThrough();
+  const replayed = (model: string) =>
+    JSON.stringify([...replayBranch(analysis, branch, DEFAULT_SETTINGS, { model }, pi.agentDir)].at(-1).parts());
+  for (const word of [KEY, MARKED]) {
+    expect(replayed("chat/200k")).not.toContain(word);
+    expect(replayed("ollama/200k")).toContain(word);
+  }
+  writeFileSync(join(pi.agentDir, "plimsoll.json"), '{ "privacy": { "enabled": false } }');
+  for (const call of [1, 5]) expectShownAsSent(analysis, call, pi.provider.requests[call - 1]);
+});
 
 describe.each(["messages", "responses", "chat"])("on the %s API", (provider) => {
   it("shows each managed call as the provider read it, and replays to the same plans", async () => {

@@ -1,15 +1,14 @@
 import type { Message, ToolCallBlock } from "../history/message.ts";
 import { isRecallTool } from "../recall/tools.ts";
 import type { Policy } from "./destination.ts";
-import { type Needle, SHORTEST_NEEDLE } from "./echoes.ts";
+import type { Needle } from "./echoes.ts";
 import { highest, type Level, type Restriction } from "./levels.ts";
-import { withoutMarkers } from "./markers.ts";
+import { needlesOf } from "./needles.ts";
 import { PathRules, type Reach } from "./path-rules.ts";
 import type { Provenance, Receipt, SessionFacts } from "./provenance.ts";
 import type { Scans } from "./scans.ts";
-import { isDistinctive, PLACEHOLDER } from "./secrets.ts";
-import type { Label, Span } from "./spans.ts";
-import { stringsIn, textsOf, textsOfBlock } from "./strings.ts";
+import type { Span } from "./spans.ts";
+import { textsOf } from "./strings.ts";
 
 /** What is private in one message, wherever it may go. */
 export interface Classified {
@@ -32,9 +31,6 @@ interface Call {
   inherited: Level;
   held: Level;
 }
-
-/** Text that the user did not mark may be boilerplate or an example, so it has to be longer to count as an echo. */
-const SHORTEST_ECHO = { typed: SHORTEST_NEEDLE, marked: 8, line: 16 };
 
 /** Gives each message of a branch its levels, in order. */
 export class Classifier {
@@ -66,7 +62,7 @@ export class Classifier {
       this.#calls.set(block.id, { block, reach: this.#paths.reachOfCall(block), inherited, held });
     }
     const item = { ...this.classify(message, inherited), receipt };
-    this.#learn(item);
+    this.#learn(item, inherited);
     this.classified.push(item);
     if (message.role !== "system") this.#previousId = message.id;
   }
@@ -92,11 +88,6 @@ export class Classifier {
     return { message, whole, blocks: this.#blocks(message), spans, call };
   }
 
-  /** The placeholders that a result's call used. The tool ran with their values, and may print them. */
-  static placeholdersOf({ call }: Classified): string[] {
-    return call ? stringsIn(call.block.arguments).flatMap((text) => text.match(PLACEHOLDER) ?? []) : [];
-  }
-
   /** The highest level that the writer of a reply or a summary may have seen. With no record, it saw everything. */
   #held(message: Message, receipt: Receipt | undefined): Level {
     const isSummary =
@@ -120,7 +111,7 @@ export class Classifier {
       visited.set(summaryId, branch);
       for (const message of this.#facts.summarised?.(summaryId) ?? []) branch.add(message);
     }
-    for (const needle of other.needles) this.#addNeedle(needle.text, needle.label);
+    for (const needle of other.needles) this.#addNeedle(needle);
     return other.levels;
   }
 
@@ -146,49 +137,22 @@ export class Classifier {
     return blocks;
   }
 
-  #learn({ message, whole, blocks, spans, call }: Classified): void {
-    for (const { level } of [whole, ...blocks.values()]) this.levels.add(level);
-    const fromFile = call?.reach.level ?? (whole.cause === "path" ? whole.level : "normal");
-    // An error, or the answer to a write, is the tool's own wording.
-    const isFileText = message.role !== "toolResult" || !(message.isError || /^(?:write|edit)$/.test(message.toolName));
-    if (fromFile !== "normal" && isFileText) {
-      for (const text of message.content.flatMap(textsOfBlock)) this.#addLines(text, fromFile, SHORTEST_ECHO.line);
+  #learn(item: Classified, inherited: Level): void {
+    for (const { level } of [item.whole, ...item.blocks.values()]) this.levels.add(level);
+    for (const spans of item.spans.values()) {
+      for (const { label } of spans) if (label.kind === "restricted") this.levels.add(label.level);
     }
-    for (const [text, found] of spans) {
-      for (const { start, end, label } of found) {
-        if (label.kind === "restricted") this.levels.add(label.level);
-        if (label.kind === "secret" && isDistinctive(label.secret.value)) this.#addNeedle(label.secret.value, label);
-        if (label.kind === "restricted" && label.cause === "path") {
-          this.#addLines(text.slice(start, end).replace(LINE_PREFIX, ""), label.level, SHORTEST_ECHO.line);
-        }
-      }
-      const typed = message.role === "user";
-      for (const { level, inner, start, open } of this.#scans.of(message, text).marked) {
-        const marked = inner ?? (typed && open ? text.slice(start) : "");
-        const isOneLine = !marked.trim().includes("\n");
-        const shortest = typed && isOneLine ? SHORTEST_ECHO.typed : SHORTEST_ECHO.marked;
-        this.#addLines(withoutMarkers(marked), level, shortest);
-      }
-    }
+    const authored = inherited === this.#policy.defaultClassification ? "normal" : inherited;
+    for (const needle of needlesOf(item, authored, this.#scans)) this.#addNeedle(needle);
   }
 
-  #addLines(text: string, level: Level, shortest: number): void {
-    const label: Label = { kind: "restricted", level, cause: "echo" };
-    for (const line of text.split("\n").map((each) => each.trim())) {
-      if (line.length >= shortest && /[\p{L}\p{N}]/u.test(line)) this.#addNeedle(line, label);
-    }
-  }
-
-  #addNeedle(text: string, label: Label): void {
+  #addNeedle({ text, label }: Needle): void {
     const key = `${label.kind === "secret" ? "secret" : label.level} ${text}`;
     if (this.#known.has(key)) return;
     this.#known.add(key);
     this.needles.push({ text, label });
   }
 }
-
-/** What a search or a diff puts before a file's line. */
-const LINE_PREFIX = /^(?:[^\s:]{1,300}:(?:\d+:)?|[+-])/gm;
 
 function strictest(restrictions: [Restriction, ...Restriction[]]): Restriction {
   const top = highest(restrictions.map(({ level }) => level));

@@ -32,7 +32,7 @@ export class PrivacyFilter {
 
   /** Costs what the history has gained. A later call with the same policy may update the object that it returned. */
   apply({ messages, privacyNotes = [] }: PrivateHistory, policy: Policy): FilteredHistory {
-    const key = rulesKey(policy) + JSON.stringify(privacyNotes);
+    const key = `${rulesKey(policy)} ${privacyNotes.length}`;
     const last = this.#reading;
     // Work that a fault left half done must not be trusted by the next call.
     this.#reading = undefined;

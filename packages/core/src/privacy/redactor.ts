@@ -1,9 +1,10 @@
 import type { AssistantMessage, Block, Message, SystemMessage, ToolCallBlock } from "../history/message.ts";
-import { type Classified, Classifier } from "./classifier.ts";
+import type { Classified } from "./classifier.ts";
 import type { Policy } from "./destination.ts";
 import { Echoes } from "./echoes.ts";
 import { type Level, type Restriction, withheldText } from "./levels.ts";
 import type { Scans } from "./scans.ts";
+import { PLACEHOLDER } from "./secrets.ts";
 import { disjoint, type Label, masked, type Span } from "./spans.ts";
 import { mapList, mapStrings, stringsIn, textsOfBlock } from "./strings.ts";
 
@@ -67,8 +68,10 @@ export class Redactor {
     return this.#policy.allowed.includes(level);
   }
 
-  #restoredSecrets(item: Classified): Echoes | undefined {
-    const secrets = Classifier.placeholdersOf(item).flatMap((name) => this.#scans.secrets.get(name) ?? []);
+  /** A tool ran with the values of its call's placeholders, and may print even one that is too plain to be a needle. */
+  #restoredSecrets({ call }: Classified): Echoes | undefined {
+    const names = stringsIn(call?.block.arguments).flatMap((text) => text.match(PLACEHOLDER) ?? []);
+    const secrets = names.flatMap((name) => this.#scans.secrets.get(name) ?? []);
     if (secrets.length === 0) return undefined;
     const echoes = new Echoes();
     for (const secret of secrets) echoes.add({ text: secret.value, label: { kind: "secret", secret } });

@@ -8,7 +8,7 @@ import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 const LEFT_OUT = /-(?:aws|gcp|basicauth|database-connection-string|privatekey|filter-comments)$/;
 
 /** The rules see only words that could be tokens. That is far less text, and no word is long enough to slow them. */
-const WORD = /[\w+/=.:-]{20,2000}/g;
+const WORD = /(?<![\w+/=.:-])[\w+/=.:-]{20,2000}/g;
 const TOKEN_LIKE = /\d|[A-Za-z]{30}/;
 
 let reported: SecretMatch[] = [];

@@ -6,17 +6,21 @@ import { AS_STORED, type Layout } from "@plimsoll/core/planner/layout";
 import type { JournalRecord } from "@plimsoll/core/planner/records";
 import { requestMeasure } from "@plimsoll/core/planner/request";
 import { shapeOf } from "@plimsoll/core/planner/resume";
+import type { PrivacyFilter } from "@plimsoll/core/privacy/filter";
 import { readJournal } from "@plimsoll/engine/plans/journal-file";
+import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
 import type { OpenSession } from "../session/open-session.ts";
 import type { EntryRecord } from "../session/open-session-records.ts";
 import { journalPathsOf } from "./journal-files.ts";
 import type { PlannedCall, PlanSource } from "./planned-call.ts";
+import { recordedFilter } from "./recorded-filter.ts";
 import { RecordedHistory } from "./recorded-history.ts";
 
 /** The calls of one session that the extension planned, rendered again from their journals. */
 export class JournalledCalls implements PlanSource {
   readonly #paths: string[];
   readonly #history: RecordedHistory;
+  readonly #filter: PrivacyFilter;
   #sizes: number[] = [];
   #journal = new PlanJournal();
   /** The times of the journals' replies, and of those asked about. Only a call with a record needs its history read. */
@@ -28,6 +32,7 @@ export class JournalledCalls implements PlanSource {
   constructor(session: OpenSession, agentDir: string) {
     this.#paths = journalPathsOf(session, agentDir);
     this.#history = new RecordedHistory(session);
+    this.#filter = recordedFilter(session, secretScanner(agentDir), () => this.#journal);
     this.follow();
   }
 
@@ -47,7 +52,10 @@ export class JournalledCalls implements PlanSource {
     const time = path[position]?.startedAt ?? 0;
     this.#asked.add(time);
     if (!this.#journalled.has(time)) return undefined;
-    const { messages } = this.#history.after(path, position + 1).snapshot();
+    const history = this.#history.after(path, position).snapshot();
+    const record = this.#journal.call(time, history.messages.findLast(({ role }) => role !== "system")?.id ?? "");
+    if (record?.mode !== "managed") return undefined;
+    const { messages } = record.privacy ? this.#filter.apply(history, record.privacy.policy) : history;
     if (this.#last?.source !== messages) {
       this.#last = { source: messages, read: 0, branch: new Branch(), layout: AS_STORED };
     }
@@ -56,9 +64,7 @@ export class JournalledCalls implements PlanSource {
     for (const message of messages.slice(last.read)) branch.append(message);
     last.read = messages.length;
 
-    const length = branch.length - 1;
-    const record = this.#journal.callAt(branch, length);
-    if (record?.mode !== "managed") return undefined;
+    const { length } = branch;
     try {
       const layout = this.#journal.layout(branch, record.layout, last.layout);
       if (!layout) return "lost";
@@ -82,7 +88,7 @@ function sizeOf(path: string): number {
 }
 
 /** A session still opens if its journal cannot be read. Its calls are then reconstructed. */
-function legibleRecords(path: string): JournalRecord[] {
+export function legibleRecords(path: string): JournalRecord[] {
   try {
     return readJournal(path);
   } catch {

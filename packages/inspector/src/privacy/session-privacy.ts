@@ -1,7 +1,7 @@
 import type { Settings } from "@plimsoll/core/config/schema";
 import { PlanJournal } from "@plimsoll/core/planner/journal";
 import type { JournalRecord } from "@plimsoll/core/planner/records";
-import { type Clearance, clearanceFor, type Policy } from "@plimsoll/core/privacy/destination";
+import type { Clearance, Policy } from "@plimsoll/core/privacy/destination";
 import type { PrivacyFilter } from "@plimsoll/core/privacy/filter";
 import type { FilteredHistory } from "@plimsoll/core/privacy/filtered-history";
 import type { Receipt } from "@plimsoll/core/privacy/provenance";
@@ -9,9 +9,8 @@ import type { SecretMatch, SecretScanner } from "@plimsoll/core/privacy/secrets"
 import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
 import { readJournal } from "@plimsoll/engine/plans/journal-file";
 import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
-import { providerOf } from "@plimsoll/pi/catalogue/catalogue";
-import { sessionFilter } from "@plimsoll/pi/session/session-filter";
 import { journalPathsOf } from "../managed/journal-files.ts";
+import { recordedClearance, recordedFilter } from "../managed/recorded-filter.ts";
 import { RecordedHistory } from "../managed/recorded-history.ts";
 import type { AnalysedCall } from "../session/call-analysis.ts";
 import type { EntryRecord } from "../session/open-session-records.ts";
@@ -48,14 +47,7 @@ export class SessionPrivacy {
     this.secrets = new SessionSecrets(session, scanner);
     this.#files = new SettingsFiles(agentDir, this.cwd || undefined);
     this.#history = new RecordedHistory(session);
-    this.#filter = sessionFilter(scanner, {
-      cwd: this.cwd,
-      journal: { call: (time, after) => this.#journal.call(time, after) },
-      entry(id) {
-        const record = session.tree.get(id);
-        return record && session.body(record);
-      },
-    });
+    this.#filter = recordedFilter(session, scanner, () => this.#journal);
   }
 
   get settings(): Settings {
@@ -71,11 +63,8 @@ export class SessionPrivacy {
     this.#read = session.read;
   }
 
-  /** `model` is `provider/id`. Its endpoint is the one that the catalogue has today. */
   clearance(model: string): Clearance {
-    const provider = providerOf(model);
-    const endpoint = this.analysis.catalogue.find(model)?.baseUrl;
-    return clearanceFor({ provider, model: model.slice(model.indexOf("/") + 1), endpoint }, this.settings);
+    return recordedClearance(model, this.analysis.catalogue, this.settings);
   }
 
   /** The history after a path, as a policy lets it out. The next call may change the object. */

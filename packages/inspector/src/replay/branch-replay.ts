@@ -1,9 +1,16 @@
 import type { Settings } from "@plimsoll/core/config/schema";
-import { promptTokens } from "@plimsoll/core/history/message";
+import { type Message, promptTokens } from "@plimsoll/core/history/message";
 import type { Model } from "@plimsoll/core/models/model";
+import { PlanJournal } from "@plimsoll/core/planner/journal";
+import { isOpen } from "@plimsoll/core/privacy/destination";
+import type { PrivateHistory } from "@plimsoll/core/privacy/filter";
 import { calibratedCount, type RecordedCall, type ReplayedCall, replay } from "@plimsoll/core/replay/replay";
+import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
 import { NO_MODEL } from "@plimsoll/pi/session/messages";
 import type { Trial } from "../api/replay-views.ts";
+import { journalPathsOf } from "../managed/journal-files.ts";
+import { legibleRecords } from "../managed/journalled-calls.ts";
+import { recordedClearance, recordedFilter } from "../managed/recorded-filter.ts";
 import { RecordedHistory } from "../managed/recorded-history.ts";
 import type { OpenSession } from "../session/open-session.ts";
 import type { EntryRecord } from "../session/open-session-records.ts";
@@ -22,6 +29,7 @@ export function replayBranch(
   branch: readonly EntryRecord[],
   settings: Settings,
   trial: Pick<Trial, "model" | "cacheNeverExpires">,
+  agentDir: string,
 ): Generator<ReplayedCall> {
   const { session, catalogue } = analysis;
   const model = trial.model === undefined ? undefined : catalogue.find(trial.model);
@@ -38,7 +46,13 @@ export function replayBranch(
     const taken = spend ? promptTokens(spend.usage) : 0;
     models.set(key, { ...known, contextWindow: Math.max(known.contextWindow || UNKNOWN_MODEL.contextWindow, taken) });
   }
-  return replay(recordedCalls(session, branch), {
+  const journal = new PlanJournal(journalPathsOf(session, agentDir).flatMap(legibleRecords));
+  const filter = recordedFilter(session, secretScanner(agentDir), () => journal);
+  const filtered = (history: PrivateHistory, key: string): readonly Message[] => {
+    const { policy } = recordedClearance(trial.model ?? key, catalogue, settings);
+    return isOpen(policy) ? history.messages : filter.apply(history, policy).messages;
+  };
+  return replay(recordedCalls(session, branch, filtered), {
     workingDirectory: session.read.header?.cwd ?? "",
     settings,
     recordedModel: (key) => models.get(key) ?? { ...UNKNOWN_MODEL, key },
@@ -48,7 +62,12 @@ export function replayBranch(
   });
 }
 
-export function* recordedCalls(session: OpenSession, branch: readonly EntryRecord[]): Generator<RecordedCall> {
+/** `filtered` gives the history that a call to a recorded model may be sent. */
+export function* recordedCalls(
+  session: OpenSession,
+  branch: readonly EntryRecord[],
+  filtered = (history: PrivateHistory, _model: string): readonly Message[] => history.messages,
+): Generator<RecordedCall> {
   const history = new RecordedHistory(session);
   // A call that failed early may name no model. It was meant for the one in use.
   let model = branch.find((record) => record.model && record.model !== NO_MODEL)?.model ?? NO_MODEL;
@@ -56,6 +75,7 @@ export function* recordedCalls(session: OpenSession, branch: readonly EntryRecor
     const reply = record.callNumber ? session.body(record).message : null;
     if (reply?.role !== "assistant") continue;
     if (reply.model !== NO_MODEL) model = reply.model;
-    yield { history: history.after(branch, position).snapshot(), reply: { ...reply, model } };
+    const snapshot = history.after(branch, position).snapshot();
+    yield { history: { ...snapshot, messages: filtered(snapshot, model) }, reply: { ...reply, model } };
   }
 }

@@ -27,7 +27,7 @@ export function replayOf(recorded: SessionAnalysis, agentDir: string, trial: Tri
   const name = JSON.stringify([session.path, lastCall, trial.model, Boolean(trial.cacheNeverExpires), settings]);
   const held = kept.get(name);
   const found =
-    held?.recorded === recorded && !held.failed ? held : new SessionReplay(recorded, branch, settings, trial);
+    held?.recorded === recorded && !held.failed ? held : new SessionReplay(recorded, branch, settings, trial, agentDir);
   kept.delete(name);
   kept.set(name, found);
   for (const oldest of [...kept.keys()].slice(0, -REPLAYS_KEPT)) kept.delete(oldest);
@@ -46,12 +46,18 @@ export class SessionReplay {
   readonly #steps: Iterator<JobProgress>;
   #failure: Error | undefined;
 
-  constructor(recorded: SessionAnalysis, branch: readonly EntryRecord[], settings: Settings, trial: Trial) {
+  constructor(
+    recorded: SessionAnalysis,
+    branch: readonly EntryRecord[],
+    settings: Settings,
+    trial: Trial,
+    agentDir: string,
+  ) {
     [this.recorded, this.branch, this.settings, this.trial] = [recorded, branch, settings, trial];
     this.planned = new SessionAnalysis(recorded.session, recorded.catalogue, {
       planOf: (path, position) => this.#planOf(path[position]),
     });
-    this.#steps = this.#run();
+    this.#steps = this.#run(agentDir);
   }
 
   get failed(): boolean {
@@ -73,11 +79,11 @@ export class SessionReplay {
   }
 
   /** A failure is kept, as several queries may be waiting on the same steps. */
-  *#run(): Generator<JobProgress> {
+  *#run(agentDir: string): Generator<JobProgress> {
     const total = this.branch.filter(({ callNumber }) => callNumber).length;
     let [end, analysed] = [0, 0];
     try {
-      for (const call of replayBranch(this.recorded, this.branch, this.settings, this.trial)) {
+      for (const call of replayBranch(this.recorded, this.branch, this.settings, this.trial, agentDir)) {
         this.calls.set(call.reply.id, call);
         while (this.branch[end++]?.id !== call.reply.id);
         if (end - analysed >= ENTRIES_PER_BATCH || this.calls.size === total) {

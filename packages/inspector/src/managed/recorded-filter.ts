@@ -1,0 +1,30 @@
+import type { Settings } from "@plimsoll/core/config/schema";
+import type { PlanJournal } from "@plimsoll/core/planner/journal";
+import { type Clearance, clearanceFor } from "@plimsoll/core/privacy/destination";
+import type { PrivacyFilter } from "@plimsoll/core/privacy/filter";
+import type { SecretScanner } from "@plimsoll/core/privacy/secrets";
+import { type Catalogue, providerOf } from "@plimsoll/pi/catalogue/catalogue";
+import { sessionFilter } from "@plimsoll/pi/session/session-filter";
+import type { OpenSession } from "../session/open-session.ts";
+
+/** The filter that the extension had for this session. Apply it to a `RecordedHistory`'s snapshots. */
+export function recordedFilter(
+  session: OpenSession,
+  scanner: SecretScanner,
+  journal: () => PlanJournal,
+): PrivacyFilter {
+  return sessionFilter(scanner, {
+    cwd: session.read.header?.cwd ?? "",
+    journal: { call: (time, after) => journal().call(time, after) },
+    entry(id) {
+      const record = session.tree.get(id);
+      return record && session.body(record);
+    },
+  });
+}
+
+/** `model` is `provider/id`. Its endpoint is the one that the catalogue has today. */
+export function recordedClearance(model: string, catalogue: Catalogue, settings: Settings): Clearance {
+  const endpoint = catalogue.find(model)?.baseUrl;
+  return clearanceFor({ provider: providerOf(model), model: model.slice(model.indexOf("/") + 1), endpoint }, settings);
+}
