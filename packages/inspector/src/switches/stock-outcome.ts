@@ -70,7 +70,7 @@ export function imaginedStock(moment: Moment, { contextWindow, reserve }: ModelV
   const byKind = presentKinds(kept.reduce((total, held) => addInto(total, held.byKind), {}));
   const { fit, gist } = contextWindow
     ? judge(forecast, window, context)
-    : { fit: UNKNOWN_WINDOW, gist: "would send it all" };
+    : { fit: UNKNOWN_WINDOW, gist: `would send ${whole(tokens)} tokens, if they fit` };
   const request: RequestSize = { tokens, byKind, basis: "estimated", call: null };
   const findings = {
     fit,

@@ -1,0 +1,47 @@
+// Holds what the Switches and Privacy tabs say of a managed session to the bytes that its providers received.
+import { sentSecrets } from "@plimsoll/inspector/privacy/sent-secrets";
+import { switchesView } from "@plimsoll/inspector/switches/switch-list";
+import { switchReport } from "@plimsoll/inspector/switches/switch-report";
+import { expect, test } from "vitest";
+import { KEY } from "./browser/switched-session.ts";
+import { startPi } from "./support/pi.ts";
+import { openRecorded } from "./support/recorded-privacy.ts";
+
+test.each(["managed", "observer"])(
+  "in %s mode, a secret is listed as sent only where it arrived",
+  { timeout: 120_000 },
+  async (mode) => {
+    await using pi = await startPi({
+      model: "ollama/200k",
+      extensions: ["dist/extension.js"],
+      agentFiles: { "plimsoll.json": { context: { mode } } },
+    });
+    await pi.prompt(`My key is ${KEY}`);
+    for (let turn = 0; turn < 5; turn++) await pi.prompt(`Part ${turn}: ${"the cart adds its totals ".repeat(1200)}`);
+    const model = mode === "managed" ? "chat/32k" : "chat/128k";
+    await pi.setModel(model);
+    await pi.prompt("Sum up.");
+    const remote = pi.provider.lastRequest();
+    await pi.restart({ extensions: [], model: "responses/1m" });
+    await pi.prompt(`Again, it is ${KEY}`);
+
+    const privacy = await openRecorded(await pi.sessionFile(), pi.agentDir);
+    const [secret] = sentSecrets(privacy).secrets;
+    const arrived = Map.groupBy(
+      pi.provider.requests.filter(({ raw }) => raw.includes(KEY)),
+      ({ provider }) => provider,
+    );
+    expect([...arrived.keys()]).toEqual(["ollama", "responses"]);
+    expect(secret.sentTo.map(({ provider, calls }) => [provider, calls])).toEqual(
+      [...arrived].map(([name, { length }]) => [name, length]),
+    );
+    expect(remote.text).toContain(secret.id);
+    expect(secret.keptFrom).toMatchObject([{ provider: "chat", calls: 1 }]);
+
+    const report = switchReport(privacy, switchesView(privacy.analysis).switches[0].entryId);
+    const { request, effects } = mode === "managed" ? report.plimsoll : report.stock;
+    expect(request).toMatchObject({ tokens: remote.tokens, basis: "reported", call: 7 });
+    expect(effects.fit.text).toMatch(mode === "managed" ? /^Folded because/ : /^Everything fitted/);
+    expect(effects.privacy.text).toContain("1 secret replaced");
+  },
+);
