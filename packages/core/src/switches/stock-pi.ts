@@ -2,10 +2,11 @@
 
 import { sum } from "../usage/apportion.ts";
 
-const KEEP_RECENT = 20_000;
+/** Pi keeps 20,000 tokens, which it counts as four characters each. In code that is well over 20,000 real ones. */
+const KEPT_CHARACTERS = 80_000;
 
-/** Pi's summariser is shown 2,000 characters of each tool result. */
-const SUMMARISED_RESULT = 570;
+/** Pi's summariser is shown this many characters of each tool result. */
+const SUMMARISED_RESULT = 2000;
 
 /** Pi takes this off the window before it works out the reply's room. */
 const OUTPUT_MARGIN = 4096;
@@ -14,6 +15,7 @@ const OUTPUT_MARGIN = 4096;
 export interface HeldMessage {
   role: "system" | "toolResult" | "other";
   tokens: number;
+  characters: number;
 }
 
 export interface StockForecast<Held> {
@@ -27,16 +29,24 @@ export interface StockForecast<Held> {
   failure: "overflow" | "outputLimit" | undefined;
 }
 
-/** `counted` is the size that Pi believes the context has: what the last model reported, and the text since. */
+/**
+ * `reported` is the size that Pi believes the context has: what the last model reported, and the text since. It is
+ * `stale` straight after a compaction, when Pi goes by the text and does not compact again.
+ */
 export function forecastStockPi<Held extends HeldMessage>(
   context: readonly Held[],
-  counted: number,
+  reported: number | "stale",
   { window, reserve }: { window: number; reserve: number },
 ): StockForecast<Held> {
   const whole = sum(context.map(({ tokens }) => tokens));
-  const summarised = Math.max(counted, whole) > window - reserve ? olderThanKept(context) : [];
+  const counted = reported === "stale" ? whole : reported;
+  const summarised = reported !== "stale" && Math.max(counted, whole) > window - reserve ? olderThanKept(context) : [];
   const summaryRequest = sum(
-    summarised.map(({ role, tokens }) => (role === "toolResult" ? Math.min(tokens, SUMMARISED_RESULT) : tokens)),
+    summarised.map(({ role, tokens, characters }) =>
+      role === "toolResult" && characters > SUMMARISED_RESULT
+        ? Math.round((tokens * SUMMARISED_RESULT) / characters)
+        : tokens,
+    ),
   );
   const compaction = summarised.length === 0 ? "none" : summaryRequest > window ? "failed" : "made";
   const tokens = compaction === "made" ? whole - sum(summarised.map((held) => held.tokens)) : whole;
@@ -49,9 +59,9 @@ export function forecastStockPi<Held extends HeldMessage>(
 function olderThanKept<Held extends HeldMessage>(context: readonly Held[]): Held[] {
   const messages = context.filter(({ role }) => role !== "system");
   let kept = 0;
-  const reached = messages.findLastIndex(({ tokens }) => {
-    kept += tokens;
-    return kept >= KEEP_RECENT;
+  const reached = messages.findLastIndex(({ characters }) => {
+    kept += characters;
+    return kept >= KEPT_CHARACTERS;
   });
   if (reached <= 0) return [];
   const next = messages.findIndex(({ role }, index) => index >= reached && role !== "toolResult");

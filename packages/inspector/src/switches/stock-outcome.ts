@@ -2,6 +2,9 @@
 
 import { promptTokens } from "@plimsoll/core/history/message";
 import { forecastStockPi, type HeldMessage, type StockForecast } from "@plimsoll/core/switches/stock-pi";
+import { AT, CHARACTER_FEATURES } from "@plimsoll/core/tokens/features";
+import { sumOfKinds } from "@plimsoll/core/tokens/measure";
+import { sum } from "@plimsoll/core/usage/apportion";
 import { piecesOf } from "@plimsoll/core/usage/attribution";
 import { whole } from "@plimsoll/core/usage/figures";
 import type { SizedPiece } from "@plimsoll/core/usage/piece";
@@ -91,16 +94,22 @@ export function imaginedStock(moment: Moment, { contextWindow, reserve }: ModelV
 function heldOf(sized: SizedPiece<RequestPiece>): Held {
   const { part } = sized.piece;
   const role = !part || isSystemPart(part) ? "system" : part.entry.role === "toolResult" ? "toolResult" : "other";
-  return { ...sized, role, tokens: totalOf(sized.byKind) };
+  return { ...sized, role, tokens: totalOf(sized.byKind), characters: part ? charactersOf(part) : 0 };
+}
+
+/** Thinking is measured in tokens, so it is turned back at Pi's own rate. */
+function charactersOf(part: Part): number {
+  const measure = sumOfKinds(measuresOfPart(part));
+  return sum(measure.slice(0, CHARACTER_FEATURES)) + 4 * (measure[AT.thinking] ?? 0);
 }
 
 /** Pi trusts the last reported size, whichever model reported it, unless a compaction came since. */
-function countedByPi({ lastBilled }: Moment, context: readonly Held[]): number {
-  const since = lastBilled?.record.offset ?? -1;
-  const later = context.filter(({ piece }) => (piece.part?.entry.offset ?? 0) > since);
-  const isStale = !lastBilled || later.some(({ piece }) => piece.part?.entry.compaction);
-  const reported = isStale ? 0 : promptTokens(lastBilled.usage) + lastBilled.usage.output;
-  return (isStale ? context : later).reduce((total, { tokens }) => total + tokens, reported);
+function countedByPi({ lastBilled }: Moment, context: readonly Held[]): number | "stale" {
+  if (!lastBilled) return sum(context.map(({ tokens }) => tokens));
+  const { usage, record } = lastBilled;
+  const later = context.filter(({ piece }) => (piece.part?.entry.offset ?? 0) > record.offset);
+  if (later.some(({ piece }) => piece.part?.entry.compaction)) return "stale";
+  return promptTokens(usage) + usage.output + sum(later.map(({ tokens }) => tokens));
 }
 
 function judge(forecast: StockForecast<Held>, window: number, context: Held[]): { fit: Finding; gist: string } {
