@@ -24,7 +24,7 @@ const FACTS: [string, Fact][] = [
     "Budget",
     listed(
       ({ compactsAbove, foldsAbove }) =>
-        `Pi compacts above ${formatTokens(compactsAbove)}; Plimsoll folds above ${formatTokens(foldsAbove)}`,
+        `Pi compacts above ${formatTokens(compactsAbove)}; Plimsoll must fold above ${formatTokens(foldsAbove)}`,
     ),
   ],
   [

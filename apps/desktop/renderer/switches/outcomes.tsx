@@ -38,7 +38,8 @@ export function Outcomes({ report, route }: { report: SwitchReport; route: Sessi
           <th>First call</th>
           {columns.map(({ name, request }) => (
             <th key={name}>
-              <strong>{name}</strong> {request.call !== null && <Badge tone="accent">as recorded</Badge>}
+              <strong>{name}</strong>{" "}
+              {request.call !== null && <Badge tone="accent">as recorded, call {formatCount(request.call)}</Badge>}
             </th>
           ))}
         </tr>

@@ -1,9 +1,8 @@
 import type { ModelFacts, RequestSize } from "@plimsoll/inspector/switches/switch-views";
 import type { ReactNode } from "react";
 import { BasisLabel } from "../components/basis-label.tsx";
-import { CallLink } from "../cost/call-link.tsx";
 import { countOf, formatShare } from "../format/numbers.ts";
-import type { SessionRoute } from "../routing/route.ts";
+import { href, type SessionRoute } from "../routing/route.ts";
 import { KIND_LABELS, kindColor, kindShares } from "../theme/kinds.ts";
 
 interface RequestBarProps {
@@ -17,15 +16,23 @@ interface RequestBarProps {
 /** A request against its model's window. What passes the window's end is hatched. */
 export function RequestBar({ request, model, scale, route: { key, leaf } }: RequestBarProps): ReactNode {
   const { tokens, byKind, basis, call } = request;
+  const size = countOf(tokens, "token");
   const window = model.limits?.window;
   const share = (part: number): string => `${(100 * part) / Math.max(1, scale)}%`;
   return (
     <>
       <p className="request-size">
-        <strong className="number">{countOf(tokens, "token")}</strong>
+        <strong className="number">
+          {call === null ? (
+            size
+          ) : (
+            <a className="link" title={`Show call ${call}`} href={href({ screen: "session", key, leaf, call })}>
+              {size}
+            </a>
+          )}
+        </strong>
         {window && <span className="muted number">{formatShare(tokens, window)} of the window</span>}
         <BasisLabel basis={basis} />
-        {call !== null && <CallLink branch={{ key, leaf }} call={call} />}
       </p>
       <div className="request-bar" aria-hidden="true">
         {kindShares(byKind).map(({ kind, tokens: part }) => (

@@ -16,7 +16,7 @@ export interface Screened {
   secrets: Secret[];
 }
 
-/** The context that follows a path, as a policy lets it out. A fold may send less of it. */
+/** The context that follows a path, as a policy lets it out. A fold quotes from the same filtered history. */
 export function screen(privacy: SessionPrivacy, path: readonly EntryRecord[], policy: Policy): Screened[] {
   const filtered = privacy.filtered(path, policy);
   const withheld = Map.groupBy(filtered.withheld(), ({ id }) => id);

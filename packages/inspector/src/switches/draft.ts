@@ -29,12 +29,12 @@ export function sharesOf(pieces: readonly SizedPiece<RequestPiece>[]): Share[] {
   );
 }
 
-/** The thinking that the last model was sent, and that the new one is not. */
+/** The thinking in the context that the new model is not sent. */
 export function thinkingAt({ parts, to, lastCall, meter }: Moment): Finding {
-  const from = lastCall?.model ?? to;
+  if (lastCall?.model === to) return thinkingLost([]);
   const shares = parts.flatMap(({ entry: { id, model, measures } }) =>
-    measures.thinking && model === from && from !== to
-      ? { entryId: id, tokens: tokensOf(measures.thinking, calibrationFor(meter, from)) }
+    measures.thinking && model && model !== to
+      ? { entryId: id, tokens: tokensOf(measures.thinking, calibrationFor(meter, model)) }
       : [],
   );
   return thinkingLost(shares);
