@@ -1,3 +1,4 @@
+import type { Fold } from "@plimsoll/core/fold/fold";
 import type { Branch } from "@plimsoll/core/history/branch";
 import { type Message, textOf } from "@plimsoll/core/history/message";
 import { mergeSystem } from "@plimsoll/core/history/system-prompt";
@@ -11,10 +12,10 @@ import type { PiMessage, PiMessageOf } from "./pi-types.ts";
 import { type Clean, plainId } from "./privacy/list-filter.ts";
 
 /** Pi works out the room for the reply from the last usage in the list. After a fold that usage is of a larger request. */
-const NO_USAGE = {
-  ...{ input: 0, output: 0, cacheRead: 0, cacheWrite: 0, totalTokens: 0 },
-  cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, total: 0 },
-};
+function noUsage(): PiMessageOf<"assistant">["usage"] {
+  const none = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  return { ...none, totalTokens: 0, cost: { ...none, total: 0 } };
+}
 
 /**
  * A planned request as Pi's messages. What the fold does not cover is taken from `list`, the hook's own copy, so that
@@ -31,7 +32,7 @@ export function outgoingMessages(
   const covered = layout.fold ? layout.fold.length + layout.fold.systemLength : 0;
   const { copies, extras, leading, earlier } = align(messages, covered, keptFrom, list);
   const outgoing = [
-    ...(layout.fold ? systemOf(clean(list.slice(0, earlier).filter(({ role }) => role === "system"))) : []),
+    ...(layout.fold ? systemOf(clean(systemMessagesIn(list, earlier, layout.fold))) : []),
     ...layout.prefix.flatMap((part) => (part.kind === "system" ? [] : rebuilt(part.message, adapter))),
     ...clean(leading),
   ];
@@ -54,7 +55,21 @@ export function withoutRecallTools(list: PiMessage[], isOurs = isRecallTool): Pi
 function fromCopy(part: RequestPart, copy: PiMessage | undefined, adapter: PiAdapter): PiMessage[] {
   if (part.kind === "added") return rebuilt(part.message, adapter);
   if (part.kind !== "extended" || copy?.role !== "toolResult") return copy ? [copy] : [];
-  return [{ ...copy, content: [...copy.content, ...structuredClone(part.message.content.slice(-1))] }];
+  return [{ ...copy, content: [...copy.content, ...part.message.content.slice(-1).map((block) => ({ ...block }))] }];
+}
+
+const systemPlaces = new WeakMap<Fold, { end: number; places: number[] }>();
+
+/** What a fold covers is the same from call to call, so the long list is searched once for each. */
+function systemMessagesIn(list: PiMessage[], end: number, fold: Fold): PiMessage[] {
+  const isSystem = (at: number): boolean => list[at]?.role === "system";
+  const known = systemPlaces.get(fold);
+  const places =
+    known?.end === end && known.places.every(isSystem)
+      ? known.places
+      : [...list.keys()].filter((at) => at < end && isSystem(at));
+  systemPlaces.set(fold, { end, places });
+  return places.flatMap((at) => list[at] ?? []);
 }
 
 /** The prompt and tools in force after some messages, as one message. */
@@ -95,11 +110,8 @@ function rebuilt(message: Message, adapter: PiAdapter): PiMessage[] {
   const { api, provider, model, stopReason } = entry.message;
   const content = message.content.flatMap((block): PiMessageOf<"assistant">["content"] => {
     if (block.type !== "toolCall") return [{ type: "text", text: textOf({ content: [block] }) }];
-    const { thoughtSignature: _, ...call } = structuredClone(block) as PiMessageOf<"assistant">["content"][number] &
-      typeof block;
-    return [{ ...call, id: plainId(block.id) }];
+    const { thoughtSignature: _, ...call } = block as PiMessageOf<"assistant">["content"][number] & typeof block;
+    return [{ ...call, id: plainId(block.id), arguments: { ...call.arguments } }];
   });
-  return [
-    { role: "assistant", content, api, provider, model, stopReason, usage: structuredClone(NO_USAGE), timestamp },
-  ];
+  return [{ role: "assistant", content, api, provider, model, stopReason, usage: noUsage(), timestamp }];
 }

@@ -1,9 +1,9 @@
-import { isDeepStrictEqual } from "node:util";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { HistorySnapshot, RuntimeAdapter } from "@plimsoll/core/adapter/contract";
 import { isSent } from "@plimsoll/core/history/branch";
 import type { Message } from "@plimsoll/core/history/message";
 import type { Model } from "@plimsoll/core/models/model";
+import { isSameJson } from "@plimsoll/core/privacy/strings";
 import { BranchHistory } from "../session/branch-history.ts";
 import { toEntry } from "../session/entry.ts";
 import { asAmount } from "../session/fields.ts";
@@ -70,7 +70,7 @@ export class PiAdapter implements RuntimeAdapter {
       if (stored.role === "system" || !isSent(stored)) continue;
       const copy = copies.get(stored.id);
       const seen = copy ? toMessage(copy, stored.id, stored.time) : null;
-      if (!isDeepStrictEqual(seen?.content, stored.content)) history.replace(index, seen);
+      if (!isSameJson(seen?.content, stored.content)) history.replace(index, seen);
     }
     this.#compared = history.messages.length;
   }
