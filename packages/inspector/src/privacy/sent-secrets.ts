@@ -1,7 +1,6 @@
 import { promptTokens } from "@plimsoll/core/history/message";
 import { isDistinctive, PLACEHOLDER } from "@plimsoll/core/privacy/secrets";
 import { textsOf } from "@plimsoll/core/privacy/strings";
-import { piecesOf } from "@plimsoll/core/usage/attribution";
 import { counted } from "@plimsoll/core/usage/figures";
 import { providerOf } from "@plimsoll/pi/catalogue/catalogue";
 import { NO_MODEL } from "@plimsoll/pi/session/messages";
@@ -12,6 +11,9 @@ import type { SessionPrivacy } from "./session-privacy.ts";
 
 /** Placeholders: of the secrets whose values were sent, and of those that were replaced. */
 type Carried = Record<"sentTo" | "keptFrom", string[]>;
+
+/** A request's piece, with all those before it. */
+type Link = AnalysedCall["attribution"]["end"];
 
 const NONE: Carried = { sentTo: [], keptFrom: [] };
 
@@ -24,7 +26,7 @@ export function sentSecrets(privacy: SessionPrivacy): SecretsView {
     const label = record ? secrets.labelOf(record) : "";
     views.set(id, { id, kind: kindOf(rule), entryId, label, sentTo: [], keptFrom: [] });
   }
-  const known = new Map<RequestPiece, Carried>();
+  const known = new Map<Link, Carried>();
   for (let number = 1; views.size > 0 && number <= calls.length; number++) {
     const call = analysis.call(number);
     const carried = wasMade(privacy, call) ? carriedBy(privacy, call, known) : NONE;
@@ -47,20 +49,26 @@ function wasMade({ records }: SessionPrivacy, { model, record, usage }: Analysed
   return model !== NO_MODEL && !(records.length > 0 && record.outcome === "aborted" && promptTokens(usage) === 0);
 }
 
-/** Calls share most of their pieces, so each piece is looked at once. */
-function carriedBy(privacy: SessionPrivacy, call: AnalysedCall, known: Map<RequestPiece, Carried>): Carried {
-  const pieces = piecesOf(call.attribution).map(({ piece }) => {
-    const carried = known.get(piece) ?? carriedIn(privacy, piece, call.model);
-    known.set(piece, carried);
-    return carried;
-  });
-  const [values, placeholders] = [pieces.flatMap(({ sentTo }) => sentTo), pieces.flatMap(({ keptFrom }) => keptFrom)];
+function carriedBy(privacy: SessionPrivacy, call: AnalysedCall, known: Map<Link, Carried>): Carried {
+  const { sentTo: values, keptFrom: placeholders } = heldBy(privacy, call, known);
   if (!privacy.receiptOf(call)?.policy.redactSecrets) return { sentTo: values, keptFrom: [] };
   // Unless the journal gives the very request, the pieces are the stored messages, from before the filter.
   if (!call.plan?.exact) return { sentTo: [], keptFrom: [...values, ...placeholders] };
   // A password such as `postgres` is replaced where it is set, and is an ordinary word elsewhere.
   const sentTo = values.filter((id) => privacy.secrets.named([id])[0]?.values.some(isDistinctive));
   return { sentTo, keptFrom: placeholders.filter((id) => !sentTo.includes(id)) };
+}
+
+/** A call shares its links with the one that it extends, so only what it adds is looked at. */
+function heldBy(privacy: SessionPrivacy, { attribution, model }: AnalysedCall, known: Map<Link, Carried>): Carried {
+  const found: Carried[] = [];
+  let link = attribution.end;
+  for (; link && !known.has(link); link = link.previous) found.push(carriedIn(privacy, link.piece, model));
+  found.push(known.get(link) ?? NONE);
+  const joined = (way: keyof Carried): string[] => [...new Set(found.flatMap((each) => each[way]))];
+  const held = { sentTo: joined("sentTo"), keptFrom: joined("keptFrom") };
+  known.set(attribution.end, held);
+  return held;
 }
 
 function carriedIn({ secrets }: SessionPrivacy, { item, part }: RequestPiece, model: string): Carried {
