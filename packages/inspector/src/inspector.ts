@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
+import { fileURLToPath } from "node:url";
 import { agentDir } from "@plimsoll/pi/locations";
 import { createHandler, type Handlers } from "./api/handler.ts";
 import type { SearchHit } from "./api/library-views.ts";
@@ -7,6 +8,7 @@ import { Follower } from "./library/follower.ts";
 import { Library } from "./library/library.ts";
 import { type Shelf, sessionKey } from "./library/listed-session.ts";
 import { SavedTimelines, stampOf } from "./library/saved-timelines.ts";
+import type { Archive } from "./quality/archive-scores.ts";
 import { settingsQueries } from "./settings/settings-queries.ts";
 import { type JobCells, Jobs } from "./workers/jobs.ts";
 import { Lane } from "./workers/lane.ts";
@@ -45,6 +47,7 @@ export interface Inspector {
 export function createInspector(options: InspectorOptions): Inspector {
   const { workerFile, samplesDir, cwd, home = homedir() } = options;
   const [reader, indexer, sessionReader] = [new Lane(workerFile), new Lane(workerFile), new Lane(workerFile)];
+  const scorer = new Lane(workerFile);
   const follower = new Follower();
   const jobs = new Jobs();
   const around = { env: { ...options.env }, cwd, home };
@@ -79,6 +82,17 @@ export function createInspector(options: InspectorOptions): Inspector {
     return found;
   }
 
+  /** Totals wait for the list, so that they leave no session out. */
+  async function archive(job: JobCells): Promise<Archive> {
+    await follower.listed();
+    return {
+      shelf: library.shelf,
+      agentDir: agentDir(around),
+      workerFile: workerFile instanceof URL ? fileURLToPath(workerFile) : workerFile,
+      job,
+    };
+  }
+
   async function openPath(path: string): Promise<OpenedPath> {
     const files = library.open(path);
     // A session can be read even when the index cannot be written.
@@ -104,6 +118,12 @@ export function createInspector(options: InspectorOptions): Inspector {
       openSamples: async () => ({ keys: (await openPath(samplesDir)).keys }),
       jobProgress: ({ id }) => jobs.progress(id),
       cancelJob: ({ id }) => ({ cancelled: jobs.cancel(id) }),
+      quality: ({ jobId, ...request }) =>
+        jobs.run(jobId, async (job) => scorer.run("qualityView", await archive(job), request)),
+      qualityCurve: ({ jobId, keys }) =>
+        jobs.run(jobId, async (job) => scorer.run("curveView", await archive(job), keys)),
+      qualityMisses: ({ jobId, of, side }) =>
+        jobs.run(jobId, async (job) => scorer.run("missesView", { ...(await target(of)), job }, side)),
       ...settingsQueries(agentDir(around), async () => reader.run("sessions", await shelf())),
     },
     async session(name, input): Promise<string> {
@@ -121,7 +141,14 @@ export function createInspector(options: InspectorOptions): Inspector {
     openPath,
     async close(): Promise<void> {
       follower.stop();
-      await Promise.all([library.stopHelpers(), reader.stop(), indexer.stop(), sessionReader.stop(), timelines.stop()]);
+      await Promise.all([
+        library.stopHelpers(),
+        reader.stop(),
+        indexer.stop(),
+        sessionReader.stop(),
+        scorer.stop(),
+        timelines.stop(),
+      ]);
       await Promise.all([following, saving]);
     },
   };

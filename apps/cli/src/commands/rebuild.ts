@@ -1,15 +1,19 @@
 import { rmSync } from "node:fs";
 import { counted } from "@plimsoll/core/usage/figures";
 import { deleteIndex } from "@plimsoll/engine/index/shared-index";
+import { scoreCachePath } from "@plimsoll/engine/quality/score-cache";
+import { deleteCacheDatabase } from "@plimsoll/engine/storage/cache-database";
 import { printable } from "@plimsoll/engine/text/printable";
 import { timelinesFolder } from "@plimsoll/inspector/library/saved-timelines";
 import { thisThread } from "@plimsoll/inspector/workers/this-thread";
+import { agentDir, processSurroundings } from "@plimsoll/pi/locations";
 import { commandLibrary, withListing } from "../command-library.ts";
 import { printResult } from "../terminal.ts";
 
 export async function rebuild({ json }: { json?: boolean }): Promise<void> {
   const library = commandLibrary();
   deleteIndex(library.database);
+  deleteCacheDatabase(scoreCachePath(agentDir(processSurroundings())));
   rmSync(timelinesFolder(library.database), { recursive: true, force: true });
   const rows = await withListing(library, async () => {
     await library.indexText();

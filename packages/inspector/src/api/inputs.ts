@@ -12,6 +12,10 @@ const trial = z.object({
   set: z.array(z.string()).max(100).optional(),
   cacheNeverExpires: z.boolean().optional(),
 });
+const side = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("recorded") }),
+  trial.omit({ leafId: true }).extend({ kind: z.literal("replay") }),
+]);
 const callTo = z.object({ key, call, model: z.string().min(1).max(300) });
 const settingKey = z.array(z.string()).min(1);
 const change = z.discriminatedUnion("kind", [
@@ -37,6 +41,9 @@ export const inputs: { [Name in QueryName]: z.ZodType<QueryInput<Name>> } = {
   replayModels: z.object({ key }),
   jobProgress: z.object({ id: jobId }),
   cancelJob: z.object({ id: jobId }),
+  quality: z.object({ keys: z.array(key).optional(), sides: z.array(side).min(1).max(8).optional(), jobId }),
+  qualityCurve: z.object({ keys: z.array(key).optional(), jobId }),
+  qualityMisses: z.object({ of: key, side, jobId }),
   cost: branch,
   compactions: branch,
   compaction: branch.extend({ entryId: z.string() }),

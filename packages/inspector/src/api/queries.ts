@@ -5,6 +5,7 @@ import type { SettingsView } from "../settings/settings-view.ts";
 import type { SwitchesView, SwitchReport } from "../switches/switch-views.ts";
 import type { CompactionRow, CompactionView } from "./compaction-views.ts";
 import type { OverviewView, SearchHit, SessionRow, StatusView } from "./library-views.ts";
+import type { CurveView, MissesView, QualityRequest, QualityView, Side } from "./quality-views.ts";
 import type { JobProgress, ReplayView, Trial } from "./replay-views.ts";
 import type { ContextView, CostView, ItemPart, SessionView } from "./session-views.ts";
 import type { RowBody, TranscriptView } from "./transcript-views.ts";
@@ -54,6 +55,11 @@ export interface Queries {
   /** Of a query that was given this `jobId` and has not yet answered. */
   jobProgress: { input: { id: string }; output: JobProgress | null };
   cancelJob: { input: { id: string }; output: { cancelled: boolean } };
+  /** Jobs, as `replay` is. Their progress is in calls. */
+  quality: { input: QualityRequest & { jobId: string }; output: QualityView | null };
+  qualityCurve: { input: { keys?: string[]; jobId: string }; output: CurveView | null };
+  /** `of` is a session's key. */
+  qualityMisses: { input: { of: string; side: Side; jobId: string }; output: MissesView | null };
   cost: { input: BranchInput; output: CostView };
   compactions: { input: BranchInput; output: CompactionRow[] };
   compaction: { input: BranchInput & { entryId: string }; output: CompactionView };

@@ -16,6 +16,7 @@ export class Follower {
   #error: string | null = null;
   #wake = new AbortController();
   #stopped = false;
+  readonly #waiting: (() => void)[] = [];
   readonly #caughtUp = Promise.withResolvers<void>();
 
   /** Resolves when there is first nothing left to do, or the follower is stopped. */
@@ -37,7 +38,14 @@ export class Follower {
     this.#wake.abort();
   }
 
+  /** Resolves once the list has been brought level with the disk as it is now, or that has failed. */
+  listed(): Promise<void> {
+    this.wake();
+    return this.#stopped ? Promise.resolve() : new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
   stop(): void {
+    for (const resolve of this.#waiting.splice(0)) resolve();
     this.#stopped = true;
     this.#caughtUp.resolve();
     this.#wake.abort();
@@ -60,8 +68,11 @@ export class Follower {
   }
 
   async #catchUp(library: Library, woken: AbortSignal): Promise<boolean> {
+    const waiting = this.#waiting.splice(0);
     try {
-      await library.list();
+      await library.list().finally(() => {
+        for (const resolve of waiting) resolve();
+      });
       const until = performance.now() + POLL_MS;
       const done = await library.indexText({ stop: () => woken.aborted || performance.now() > until });
       this.#error = null;

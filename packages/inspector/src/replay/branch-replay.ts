@@ -6,6 +6,7 @@ import { isOpen } from "@plimsoll/core/privacy/destination";
 import type { PrivateHistory } from "@plimsoll/core/privacy/filter";
 import { calibratedCount, type RecordedCall, type ReplayedCall, replay } from "@plimsoll/core/replay/replay";
 import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
+import type { Catalogue } from "@plimsoll/pi/catalogue/catalogue";
 import { NO_MODEL } from "@plimsoll/pi/session/messages";
 import type { Trial } from "../api/replay-views.ts";
 import { journalPathsOf } from "../managed/journal-files.ts";
@@ -32,12 +33,7 @@ export function replayBranch(
   agentDir: string,
 ): Generator<ReplayedCall> {
   const { session, catalogue } = analysis;
-  const model = trial.model === undefined ? undefined : catalogue.find(trial.model);
-  if (trial.model !== undefined && !(model?.contextWindow && trial.model.includes("/"))) {
-    throw new RangeError(
-      `There is no model ${trial.model} in Pi's catalogue or your models.json. Give it as PROVIDER/ID.`,
-    );
-  }
+  const model = trialModel(catalogue, trial.model);
   const models = new Map<string, Model>();
   for (const { model: key, spend, callNumber } of branch) {
     if (!key || !callNumber) continue;
@@ -63,6 +59,13 @@ export function replayBranch(
 }
 
 /** `filtered` gives the history that a call to a recorded model may be sent. */
+/** Throws if a trial names a model that cannot be replayed under. */
+export function trialModel(catalogue: Catalogue, key: string | undefined): Model | undefined {
+  const model = key === undefined ? undefined : catalogue.find(key);
+  if (key === undefined || (model?.contextWindow && key.includes("/"))) return model;
+  throw new RangeError(`There is no model ${key} in Pi's catalogue or your models.json. Give it as PROVIDER/ID.`);
+}
+
 export function* recordedCalls(
   session: OpenSession,
   branch: readonly EntryRecord[],

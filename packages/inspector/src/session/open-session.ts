@@ -21,10 +21,13 @@ export class OpenSession {
   readonly calls: EntryRecord[] = [];
   /** The header and problems. Replaced whenever the file grows, so it can key a `WeakMap` of derived results. */
   read: SessionRead;
+  readonly #bodies: Map<string, Entry> | undefined;
   #name = "";
   #opening = "";
 
-  constructor(path: string) {
+  /** `keepsBodies` is for work that reads every entry. */
+  constructor(path: string, { keepsBodies = false } = {}) {
+    this.#bodies = keepsBodies ? new Map() : undefined;
     this.path = path;
     this.read = readSession(path, (entry, place) => this.#add(entry, place));
   }
@@ -45,6 +48,8 @@ export class OpenSession {
 
   /** The bodies of some records, in the same order. */
   load(records: readonly EntryRecord[]): Entry[] {
+    const bodies = this.#bodies;
+    if (bodies) return records.map(({ id }) => bodies.get(id) as Entry);
     return loadEntries(this.path, records).map((entry, index) => {
       if (entry && entry.time === records[index]?.time) return entry;
       throw new Error(`${this.path} changed while it was being read. Try again.`);
@@ -68,6 +73,7 @@ export class OpenSession {
       measured: message ?? this.#editedTarget(entry),
     });
     this.tree.add(record);
+    this.#bodies?.set(record.id, entry);
     if (record.callNumber) this.calls.push(record);
     if (entry.type === "session_info") this.#name = entry.name;
     this.#opening = openingAfter(this.#opening, message);

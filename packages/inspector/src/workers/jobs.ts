@@ -11,12 +11,33 @@ const [DONE, TOTAL, CANCELLED] = [0, 1, 2];
 /** How long a job holds its thread before other queries get a turn. */
 const SLICE_MS = 12;
 
+export function newJob(): JobCells {
+  return new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT));
+}
+
+export function progressOf(cells: JobCells): JobProgress {
+  return { done: Atomics.load(cells, DONE), total: Atomics.load(cells, TOTAL) };
+}
+
+export function expect(cells: JobCells, total: number): void {
+  Atomics.store(cells, TOTAL, total);
+}
+
+/** Several threads may advance one job. */
+export function advance(cells: JobCells, steps: number): void {
+  Atomics.add(cells, DONE, steps);
+}
+
+export function isCancelled(cells: JobCells): boolean {
+  return Atomics.load(cells, CANCELLED) !== 0;
+}
+
 /** The jobs under way. A caller chooses the id, so that it can ask about a job before the job has answered. */
 export class Jobs {
   readonly #running = new Map<string, JobCells>();
 
   async run<Result>(id: string, start: (cells: JobCells) => Promise<Result>): Promise<Result> {
-    const cells = new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT));
+    const cells = newJob();
     this.#running.set(id, cells);
     try {
       return await start(cells);
@@ -28,7 +49,7 @@ export class Jobs {
   /** Null if no such job is under way. */
   progress(id: string): JobProgress | null {
     const cells = this.#running.get(id);
-    return cells ? { done: Atomics.load(cells, DONE), total: Atomics.load(cells, TOTAL) } : null;
+    return cells ? progressOf(cells) : null;
   }
 
   /** Returns whether it was under way. */
@@ -40,14 +61,23 @@ export class Jobs {
 }
 
 /** Takes a job's steps to their end, and returns true; or false if it is cancelled. The steps can be taken up again. */
-export async function work(steps: Iterator<JobProgress>, cells?: JobCells): Promise<boolean> {
-  for (let sliceEnd = performance.now() + SLICE_MS; !cells || !Atomics.load(cells, CANCELLED); ) {
+export function work(steps: Iterator<JobProgress>, cells: JobCells = newJob()): Promise<boolean> {
+  return stepThrough(steps, cells, ({ done, total }) => {
+    expect(cells, total);
+    Atomics.store(cells, DONE, done);
+  });
+}
+
+/** The same for any steps. It is for `take` to report progress. */
+export async function stepThrough<Step>(
+  steps: Iterator<Step>,
+  cells: JobCells,
+  take: (step: Step) => void,
+): Promise<boolean> {
+  for (let sliceEnd = performance.now() + SLICE_MS; !isCancelled(cells); ) {
     const step = steps.next();
     if (step.done) return true;
-    if (cells) {
-      Atomics.store(cells, TOTAL, step.value.total);
-      Atomics.store(cells, DONE, step.value.done);
-    }
+    take(step.value);
     if (performance.now() < sliceEnd) continue;
     await setImmediate();
     sliceEnd = performance.now() + SLICE_MS;

@@ -1,4 +1,3 @@
-import { type Catalogue, loadCatalogue } from "@plimsoll/pi/catalogue/catalogue";
 import type { QueryInput, QueryName, QueryOutput } from "../api/queries.ts";
 import type { Trial } from "../api/replay-views.ts";
 import { compactionRows } from "../compactions/compaction-site.ts";
@@ -15,6 +14,7 @@ import { sessionView } from "../session/session-view.ts";
 import { switchesView } from "../switches/switch-list.ts";
 import { transcriptBodiesOf, transcriptOf } from "../transcript/transcript.ts";
 import type { JobCells } from "./jobs.ts";
+import { catalogueIn } from "./thread-catalogue.ts";
 
 /** Every query that requires a session's key. */
 export type SessionQueryName = {
@@ -100,17 +100,10 @@ async function analysisShowing({ analysis, agentDir }: Subject, call: number, tr
 }
 
 const sessions = new OpenSessions();
-/** A thread serves one inspector, and so one agent directory. */
-let catalogue: Promise<Catalogue> | undefined;
 
 /** Does ahead of time what the first query would otherwise wait for. */
 export async function prepareSessionQueries(agentDir: string): Promise<void> {
   await catalogueIn(agentDir);
-}
-
-function catalogueIn(agentDir: string): Promise<Catalogue> {
-  catalogue ??= loadCatalogue(agentDir);
-  return catalogue;
 }
 
 /** Returns JSON, which crosses to the main thread far faster than the objects would. */

@@ -9,6 +9,9 @@ async function taskNamed(name: TaskName): Promise<(...args: never[]) => unknown>
     const { answerSessionQuery, prepareSessionQueries } = await import("./session-queries.ts");
     return { answerSessionQuery, prepareSessionQueries }[name];
   }
+  if (name === "qualityView" || name === "curveView" || name === "missesView" || name === "scoreSession") {
+    return (await import("../quality/quality-tasks.ts")).qualityTasks[name];
+  }
   return (await import("../library/library-tasks.ts")).libraryTasks[name];
 }
 

@@ -1,0 +1,77 @@
+import { dirname, join } from "node:path";
+import type { Database } from "better-sqlite3";
+import { deleteCacheDatabase, isCorruption, openCacheDatabase } from "../storage/cache-database.ts";
+import { cacheDatabasePath } from "../storage/cache-location.ts";
+import type { Migrations } from "../storage/migrations.ts";
+
+const MIGRATIONS: Migrations = [
+  {
+    name: "scores",
+    sql: `
+      CREATE TABLE scores (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        key TEXT NOT NULL UNIQUE,
+        stamp TEXT NOT NULL,
+        score TEXT NOT NULL
+      ) STRICT;
+    `,
+  },
+];
+
+/** About 50 MB. Past it, those saved longest ago go. */
+const MOST_ROWS = 50_000;
+
+/** `key` names what was scored and how; `stamp` the state of all that the score came from. */
+export interface ScoreSlot {
+  key: string;
+  stamp: string;
+}
+
+export function scoreCachePath(agentDir: string): string {
+  return join(dirname(cacheDatabasePath(agentDir)), "quality.db");
+}
+
+/** Scores that were worked out before. It only saves time, so a fault in it is a miss, and never an error. */
+export class ScoreCache<Score> {
+  readonly #path: string;
+  #db: Database | undefined;
+
+  constructor(agentDir: string) {
+    this.#path = scoreCachePath(agentDir);
+  }
+
+  read({ key, stamp }: ScoreSlot): Score | undefined {
+    return this.#use((db) => {
+      const score = db.prepare("SELECT score FROM scores WHERE key = ? AND stamp = ?").pluck().get(key, stamp);
+      return typeof score === "string" ? JSON.parse(score) : undefined;
+    });
+  }
+
+  write({ key, stamp }: ScoreSlot, score: Score): void {
+    this.#use((db) => {
+      const insert = db.prepare("INSERT OR REPLACE INTO scores (key, stamp, score) VALUES (?, ?, ?)");
+      const { lastInsertRowid } = insert.run(key, stamp, JSON.stringify(score));
+      db.prepare("DELETE FROM scores WHERE id <= ?").run(Number(lastInsertRowid) - MOST_ROWS);
+    });
+  }
+
+  close(): void {
+    this.#db?.close();
+    this.#db = undefined;
+  }
+
+  #use<Result>(use: (db: Database) => Result): Result | undefined {
+    try {
+      if (!this.#db) {
+        this.#db = openCacheDatabase(this.#path, MIGRATIONS);
+        this.#db.pragma("synchronous = NORMAL");
+      }
+      return use(this.#db);
+    } catch (error) {
+      if (!isCorruption(error)) return undefined;
+      this.close();
+      deleteCacheDatabase(this.#path);
+      return undefined;
+    }
+  }
+}
