@@ -19,7 +19,7 @@ import { CLI, timeNode } from "../timed-process.ts";
 const TOP = 10;
 /** Starting the command for every question would take minutes. It must agree with its own search on this many. */
 const ASKED_OF_COMMAND = 4;
-const SMALL_WINDOWS = [32_000, 64_000];
+const SMALL_WINDOWS = [16_000, 32_000, 64_000];
 const MESSAGES = 5000;
 const QUERIES = 600;
 
@@ -113,9 +113,10 @@ function querySpeed(sessions: string[]): Row {
       : (requests[(index / 2) % requests.length] ?? "");
   });
   const time = (run: () => unknown): number => {
-    const started = performance.now();
+    const started = process.threadCpuUsage();
     run();
-    return performance.now() - started;
+    const { user, system } = process.threadCpuUsage(started);
+    return (user + system) / 1000;
   };
   const index = historyIndexOf(branch);
   const indexing = time(() => index.catchUp());
@@ -125,7 +126,7 @@ function querySpeed(sessions: string[]): Row {
   const figures = (times: number[]): string =>
     `median ${percentile(times, 0.5).toFixed(2)} ms, p95 ${percentile(times, 0.95).toFixed(2)} ms`;
   return {
-    work: `${QUERIES} queries over ${MESSAGES.toLocaleString("en")} messages`,
+    work: `${QUERIES} queries over ${MESSAGES.toLocaleString("en")} messages, in CPU time`,
     peer: `Plain FTS5 in memory: ${figures(plain)}`,
     ours: `${figures(ours)}; indexed in ${indexing.toFixed(0)} ms`,
     target: "p95 under 2.5 ms",

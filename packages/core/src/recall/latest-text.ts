@@ -1,4 +1,5 @@
 import { captionOf } from "../fold/file-text.ts";
+import { handleOf } from "../history/branch.ts";
 import { textOfRope } from "../history/quote.ts";
 import type { Line } from "../working-set/fragment.ts";
 import type { KnownFile } from "../working-set/known-file.ts";
@@ -9,23 +10,69 @@ import type { Passage } from "./pages.ts";
 const MOST_FILES = 3;
 const LONG_FILE = 6000;
 const LINES_AROUND = { before: 4, after: 36 };
+const LISTED = { characters: 3000, ofFile: 8, lineLength: 200 };
 
+const NAME = /^[\p{L}_][\p{L}\p{N}_]+$/u;
 const DECLARES = "function\\*?|class|interface|type|enum|const|let|var|def|fn|func|struct|trait|module|define";
 
 /**
  * If a query is a known file's path, or a name in one: that text with all edits applied. No single message holds it,
  * as a read is dated by the first edit after it.
  */
-export function latestText({ files }: Workspace, query: string): Passage[] {
-  const lastSeen = (file: KnownFile): number => Math.max(file.usedAt, file.matchedAt);
-  const known = [...files.values()].sort((a, b) => lastSeen(b) - lastSeen(a));
+export function latestText(workspace: Workspace, query: string): Passage[] {
+  const known = latestFirst(workspace);
   const words = query.split(/\s+/).map(bare);
   const whole = filesAt(known, bare(query));
   if (whole.length > 0) return whole.flatMap(wholeOf);
   const named = words.flatMap((word) => (/[./\\]/.test(word) ? filesAt(known, word) : []));
-  const names = words.filter((word) => /^[\p{L}_][\p{L}\p{N}_]+$/u.test(word));
+  const names = words.filter((word) => NAME.test(word));
   if (named.length > 0) return names.flatMap((name) => aroundName(named, name)).slice(0, 1);
   return words.length === 1 ? names.flatMap((name) => aroundName(known, name)) : [];
+}
+
+/**
+ * If a query is one word: the lines of the files in use that hold it, as grep would show them. A name is often in a
+ * file many times, and an excerpt shows only one of those places.
+ */
+export function linesHolding(workspace: Workspace, query: string): Passage[] {
+  const name = bare(query);
+  if (!NAME.test(name)) return [];
+  const pattern = new RegExp(String.raw`(?<![\p{L}\p{N}_])${name}(?![\p{L}\p{N}_])`, "u");
+  const passages: Passage[] = [];
+  let left = LISTED.characters;
+  for (const file of latestFirst(workspace)) {
+    const all = file.fragments.flatMap(({ lines, start }) =>
+      lines.map((line, at) => ({ line, number: start && start + at })),
+    );
+    const found = all.flatMap((each, at) =>
+      each.line.text.includes(name) && pattern.test(each.line.text) ? { ...each, at } : [],
+    );
+    // Work goes on near the last edit.
+    const editAt = Math.max(
+      0,
+      all.findLastIndex(({ line }) => line.editedAt === file.modifiedAt && line.editedAt >= 0),
+    );
+    const nearest = found.toSorted((a, b) => Math.abs(a.at - editAt) - Math.abs(b.at - editAt)).slice(0, LISTED.ofFile);
+    const shown = found.filter((each) => nearest.includes(each) && each.line.text.length <= LISTED.lineLength);
+    if (shown.length === 0) continue;
+    const text = shown.map(({ line, number }) => `${number ?? "?"}:${line.text}`).join("\n");
+    const isDated = shown.some(({ line }) => line.seenAt < file.changedAt);
+    const remark = isDated ? ` (may have changed at ${handleOf(file.changedAt)})` : "";
+    const heading = `${headingOf(file)} ${shown.length} of the ${found.length} known lines with that word, each after its number${remark}`;
+    left -= heading.length + text.length;
+    if (left < 0) break;
+    passages.push({ heading, text });
+  }
+  return passages;
+}
+
+function latestFirst({ files }: Workspace): KnownFile[] {
+  const lastSeen = (file: KnownFile): number => Math.max(file.usedAt, file.matchedAt);
+  return [...files.values()].sort((a, b) => lastSeen(b) - lastSeen(a));
+}
+
+function headingOf(file: KnownFile): string {
+  return `File ${textOfRope(file.path.spelling)}, with your edits applied.`;
 }
 
 /** Without the quotes or the brackets of a call that a model may put around a name. */
@@ -72,7 +119,7 @@ function around(file: KnownFile, isWanted: (line: Line) => boolean): Passage[] {
 function passageOf(file: KnownFile, excerpt: Excerpt): Passage {
   const lines = excerpt.fragment.lines.slice(excerpt.from, excerpt.to);
   return {
-    heading: `File ${textOfRope(file.path.spelling)}, with your edits applied. ${captionOf(file, excerpt)}`,
+    heading: `${headingOf(file)} ${captionOf(file, excerpt)}`,
     text: lines.map(({ text }) => text).join("\n"),
   };
 }

@@ -30,6 +30,17 @@ describe("searching", () => {
       expect(ask(CART, { query })).toContain('function cartTotal(items) {\n  return sum(items,\n    "half up");'),
   );
 
+  it("lists the lines of a long file that hold a word, those near its last edit if they are many", () => {
+    const tasks = Array.from({ length: 40 }, (_, task) => `- [ ] Create part ${task}\n${"Some detail.\n".repeat(90)}`);
+    const moves = [
+      step("write", { path: "plan.md", content: tasks.join("") }, "Done."),
+      step("edit", { path: "plan.md", oldText: "[ ] Create part 20", newText: "[x] Create part 20" }, "Done."),
+    ];
+    expect(ask(moves, { query: "Create" })).toMatch(
+      /8 of the 40 known lines.*\n1821:- \[x\] Create part 20\n1912:- \[ \] Create part 21/s,
+    );
+  });
+
   it("puts the newest mention first", () => {
     expect(ask(CART, { query: "cart.ts ok" })).toMatch(/^.*\n\n#125 Result of bash npm test:\n```\nrun 59/);
   });

@@ -1,7 +1,7 @@
 import type { Workspace } from "../working-set/workspace.ts";
 import { positionsOf } from "./handles.ts";
 import { searchHistory } from "./history-search.ts";
-import { latestText } from "./latest-text.ts";
+import { latestText, linesHolding } from "./latest-text.ts";
 import { originalsAt } from "./originals.ts";
 import { type Page, pageOf } from "./pages.ts";
 import { checkedQuery } from "./tools.ts";
@@ -20,7 +20,8 @@ export function recall(workspace: Workspace, request: RecallRequest, pageTokens:
   const handle = request.handle?.trim() ?? "";
   if (handle) return pageOf(originalsAt(branch, positionsOf(branch, handle)), page, pageTokens);
   if (!query) throw new Error("Give `query` to search, or `handle` to read a message.");
-  const passages = [...latestText(workspace, checkedQuery(query)), ...searchHistory(branch, query)];
+  const hits = searchHistory(branch, checkedQuery(query));
+  const passages = [...latestText(workspace, query), ...hits.toSpliced(1, 0, ...linesHolding(workspace, query))];
   if (passages.length > 0) return pageOf(passages, page, pageTokens);
   return [{ type: "text", text: "Nothing in this session's history matches. Try other or fewer words." }];
 }

@@ -14,6 +14,8 @@ export interface Scores {
   terms: ScoredTerm[];
   /** The rarity of all the terms asked for, those that nothing holds included. */
   wanted: number;
+  /** The terms that nothing holds. */
+  absent: string[];
   bm25: Float32Array;
   credit: Float32Array;
   /** Which of the terms it holds. */
@@ -78,7 +80,8 @@ export function scorePassages(
     (sum, term) => sum + (term.list.length === 0 || used.includes(term) ? term.rarity : 0),
     0,
   );
-  return { terms, wanted, bm25, credit, masks };
+  const absent = asked.flatMap(({ term, list }) => (list.length === 0 ? term : []));
+  return { terms, wanted, absent, bm25, credit, masks };
 }
 
 /** Credits the passages between two that hold a term. */

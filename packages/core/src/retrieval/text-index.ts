@@ -146,10 +146,10 @@ export class TextIndex<Item> {
 }
 
 /** Each literal, with the terms that a passage must have before it is worth reading for it. */
-function literalMasks({ literals }: Query, { terms }: Scores): (Literal & { mask: number })[] {
+function literalMasks({ literals }: Query, { terms, absent }: Scores): (Literal & { mask: number })[] {
   return literals.flatMap((literal) => {
     const mask = terms.reduce((all, { term, bit }) => (literal.terms.includes(term) ? all | bit : all), 0);
-    return mask === 0 ? [] : { ...literal, mask };
+    return mask === 0 || literal.terms.some((term) => absent.includes(term)) ? [] : { ...literal, mask };
   });
 }
 
