@@ -22,6 +22,8 @@ const ASKED_OF_COMMAND = 4;
 const SMALL_WINDOWS = [16_000, 32_000, 64_000];
 const MESSAGES = 5000;
 const QUERIES = 600;
+/** One pause by the scheduler is longer than a query. */
+const PASSES = 3;
 
 const percent = (shares: number[]): string => `${((100 * sum(shares)) / shares.length).toFixed(1)}%`;
 
@@ -113,20 +115,23 @@ function querySpeed(sessions: string[]): Row {
       : (requests[(index / 2) % requests.length] ?? "");
   });
   const time = (run: () => unknown): number => {
-    const started = process.threadCpuUsage();
+    const started = performance.now();
     run();
-    const { user, system } = process.threadCpuUsage(started);
-    return (user + system) / 1000;
+    return performance.now() - started;
+  };
+  const timesOf = (ask: (query: string) => unknown): number[] => {
+    const passes = Array.from({ length: PASSES }, () => queries.map((query) => time(() => ask(query))));
+    return queries.map((_, at) => Math.min(...passes.map((times) => times[at] ?? 0)));
   };
   const index = historyIndexOf(branch);
   const indexing = time(() => index.catchUp());
-  const ours = queries.map((query) => time(() => index.search(parseQuery(query), { limit: TOP })));
+  const ours = timesOf((query) => index.search(parseQuery(query), { limit: TOP }));
   const find = plainFts(Array.from({ length: index.texts.size }, (_, at) => index.texts.document(at)?.text ?? ""));
-  const plain = queries.map((query) => time(() => find(query)));
+  const plain = timesOf(find);
   const figures = (times: number[]): string =>
     `median ${percentile(times, 0.5).toFixed(2)} ms, p95 ${percentile(times, 0.95).toFixed(2)} ms`;
   return {
-    work: `${QUERIES} queries over ${MESSAGES.toLocaleString("en")} messages, in CPU time`,
+    work: `${QUERIES} queries over ${MESSAGES.toLocaleString("en")} messages, each the best of ${PASSES} passes`,
     peer: `Plain FTS5 in memory: ${figures(plain)}`,
     ours: `${figures(ours)}; indexed in ${indexing.toFixed(0)} ms`,
     target: "p95 under 2.5 ms",

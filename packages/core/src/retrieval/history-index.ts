@@ -18,7 +18,10 @@ const RECENCY = 0.3;
 
 /** What a model was sent on one branch, to search. It reads only the messages that are new since it was last used. */
 export class HistoryIndex {
-  readonly texts = new TextIndex<HistoryDocument>({ neighbours: true });
+  /** Talk leans on what was said around it. A tool's text stands alone. */
+  readonly texts = new TextIndex<HistoryDocument>({
+    neighbours: ({ kind }) => kind === "user" || kind === "assistant",
+  });
   readonly #branch: Branch;
   #read = 0;
 

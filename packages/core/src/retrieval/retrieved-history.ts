@@ -56,14 +56,16 @@ export function retrievedHistory(occasion: Occasion): Section[] {
   return asRetrieved(chosen.sort((a, b) => a.candidate.document - b.candidate.document).map(({ section }) => section));
 }
 
-/** The best matches among the messages that a fold stands for. */
+/** The best matches among the messages that a fold stands for, leaving out old file text. */
 export function foldedCandidates(
-  { workspace: { branch }, layout }: Occasion,
+  { workspace, layout }: Occasion,
   query: Query,
   similarities?: ReadonlyMap<number, number>,
 ): Candidate<HistoryDocument>[] {
   const end = layout.fold?.tailFrom ?? 0;
-  const accepts = ({ at }: HistoryDocument): boolean => at < end && at !== branch.requestAt;
+  const { branch } = workspace;
+  const accepts = (item: HistoryDocument): boolean =>
+    item.at < end && item.at !== branch.requestAt && !isOutdated(workspace, item);
   return historyIndexOf(branch).search(query, { limit: CANDIDATES, accepts, similarities });
 }
 
@@ -77,12 +79,11 @@ export function judge(occasion: Occasion, query: Query, candidates: readonly Can
   // One excerpt is enough for a name, and none is needed for one that the context has.
   let lacking: Query["literals"] | undefined;
 
-  const verdictOf = ({ item, score, signals }: Candidate<HistoryDocument>, section: Section, text: string): Verdict => {
+  const verdictOf = ({ score, signals }: Candidate<HistoryDocument>, section: Section, text: string): Verdict => {
     const isClose =
       fts && signals.coverage >= LEAST.coverage && score >= best * LEAST.ofBest && hasWords(text, query, occasion);
     if (!isClose && !(exact && signals.exact.length > 0)) return "weak";
     if (isShown(text, [occasion.shownText(), ...taken])) return "inContext";
-    if (isOutdated(workspace, item)) return "outdated";
     lacking ??= query.literals.filter(({ kind, pattern }) => kind !== "whole" && !pattern.test(occasion.shownText()));
     const stillLacking = lacking.filter(({ pattern }) => !pattern.test(text));
     if (!isClose && stillLacking.length === lacking.length) return "weak";
@@ -122,7 +123,7 @@ function isShown(excerpt: string, texts: readonly string[]): boolean {
 }
 
 /** A model might edit from old file text. An edit's own arguments hold the text that it removed. */
-function isOutdated({ touched }: Workspace, { at }: HistoryDocument): boolean {
+export function isOutdated({ touched }: Workspace, { at }: HistoryDocument): boolean {
   return (touched.get(at) ?? []).some(
     ({ kind, file }) => kind === "edited" || Math.max(file.modifiedAt, file.changedAt) > at,
   );

@@ -68,6 +68,18 @@ describe("ranking", () => {
     expect(found(indexOf(texts, true), "staging port").slice(1)).toEqual(["Use port 7431.", "Use port 8080."]);
   });
 
+  it("gives no credit to a document that takes none", () => {
+    const index = new TextIndex<string>({ neighbours: (item) => item === "talk" });
+    for (const [item, text] of [
+      ["tool", "port"],
+      ["talk", "staging"],
+      ["talk", "port"],
+    ] as const)
+      index.add(item, text);
+    const hits = index.search(parseQuery("staging port"), { limit: 5 });
+    expect(hits.filter(({ signals }) => signals.neighbours === 0).map(({ item }) => item)).toEqual(["tool"]);
+  });
+
   it("leaves out what matches only a common word", () => {
     const index = indexOf(["zebra file", ...Array.from({ length: 50 }, (_, n) => `file ${n}`)]);
     expect(found(index, "file zebra")).toEqual(["zebra file"]);

@@ -27,6 +27,7 @@ interface Passage {
   document: number;
   start: number;
   end: number;
+  takesCredit: boolean;
 }
 
 /** Without an exact match, a score below this share of the best is noise. */
@@ -40,10 +41,10 @@ export class TextIndex<Item> {
   readonly #documents: (Stored<Item> | undefined)[] = [];
   readonly #passages: Passage[] = [];
   readonly #postings = new Postings();
-  readonly #neighbours: boolean;
+  readonly #neighbours: boolean | ((item: Item) => boolean);
 
-  /** With `neighbours`, documents are the turns of a conversation, and lend each other credit. */
-  constructor({ neighbours }: { neighbours: boolean }) {
+  /** With `neighbours`, documents are the turns of a conversation, and lend each other credit. A function says which take it. */
+  constructor({ neighbours }: { neighbours: boolean | ((item: Item) => boolean) }) {
     this.#neighbours = neighbours;
   }
 
@@ -56,8 +57,9 @@ export class TextIndex<Item> {
   add(item: Item, text: string): number {
     const document = this.size;
     this.#documents.push({ item, text, firstPassage: this.#passages.length });
+    const takesCredit = typeof this.#neighbours === "boolean" ? this.#neighbours : this.#neighbours(item);
     for (const [start, end] of passagesOf(text)) {
-      this.#passages.push({ document, start, end });
+      this.#passages.push({ document, start, end, takesCredit });
       this.#postings.add(text.slice(start, end));
     }
     return document;
@@ -75,7 +77,7 @@ export class TextIndex<Item> {
   /** The best documents, each once, with its best passage. */
   search(query: Query, options: SearchOptions<Item>): Candidate<Item>[] {
     const { limit, similarities, completes = false } = options;
-    const scores = scorePassages(this.#postings, query, { neighbours: this.#neighbours, completes });
+    const scores = scorePassages(this.#postings, query, { neighbours: this.#neighbours !== false, completes });
     const lexical = this.#best(query, scores, { ...options, limit: similarities ? Math.max(limit, FUSED) : limit });
     if (!similarities) return lexical;
     const found = new Set(lexical.map(({ document }) => document));
@@ -102,7 +104,7 @@ export class TextIndex<Item> {
       const stored = this.#documents[document];
       if (!stored) continue;
       const factor = boost?.(stored.item) ?? 1;
-      const score = scoreOf(scores, passage) * factor;
+      const score = ((scores.bm25[passage] ?? 0) + this.#creditOf(scores, passage)) * factor;
       if ((possible === bar.exact && score < bar.score) || accepts?.(stored.item) === false) continue;
       const text = possible > 0 ? stored.text.slice(start, end) : "";
       const exact = literals.filter((literal) => (mask & literal.mask) === literal.mask && literal.pattern.test(text));
@@ -126,6 +128,10 @@ export class TextIndex<Item> {
       .slice(0, limit);
   }
 
+  #creditOf({ credit }: Scores, passage: number): number {
+    return this.#passages[passage]?.takesCredit ? (credit[passage] ?? 0) : 0;
+  }
+
   #candidate(query: Query, scores: Scores, passage: number, exact: Literal[], boost: number): Candidate<Item> {
     const { document, start, end } = this.#passages[passage] as Passage;
     const held = scores.terms
@@ -136,12 +142,12 @@ export class TextIndex<Item> {
       words: held.map(({ term }) => query.terms.get(term) ?? term),
       coverage: held.reduce((sum, { rarity }) => sum + rarity, 0) / (scores.wanted || 1),
       bm25: scores.bm25[passage] ?? 0,
-      neighbours: scores.credit[passage] ?? 0,
+      neighbours: this.#creditOf(scores, passage),
       boost,
       similarity: null,
     };
     const { item } = this.#documents[document] as Stored<Item>;
-    return { item, document, start, end, score: scoreOf(scores, passage) * boost, signals };
+    return { item, document, start, end, score: (signals.bm25 + signals.neighbours) * boost, signals };
   }
 }
 
@@ -151,8 +157,4 @@ function literalMasks({ literals }: Query, { terms, absent }: Scores): (Literal 
     const mask = terms.reduce((all, { term, bit }) => (literal.terms.includes(term) ? all | bit : all), 0);
     return mask === 0 || literal.terms.some((term) => absent.includes(term)) ? [] : { ...literal, mask };
   });
-}
-
-function scoreOf({ bm25, credit }: Scores, passage: number): number {
-  return (bm25[passage] ?? 0) + (credit[passage] ?? 0);
 }

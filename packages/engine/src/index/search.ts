@@ -60,7 +60,7 @@ let last: { name: string; texts: TextIndex<Found> } | undefined;
 function wholeSession(index: SessionIndex, format: SessionFormat, session: IndexedSession): TextIndex<Found> {
   const name = `${session.path}\n${session.state.stamp}\n${session.state.checksum}`;
   if (last?.name === name) return last.texts;
-  const texts = new TextIndex<Found>({ neighbours: true });
+  const texts = new TextIndex<Found>({ neighbours: ({ role }) => role === "user" || role === "assistant" });
   const places = [...index.places(session.row, 0)];
   const entries = textsOrNull(format, session.path, places);
   for (const [position, entry] of entries?.entries() ?? []) {

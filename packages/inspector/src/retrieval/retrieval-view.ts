@@ -8,7 +8,14 @@ import { type Occasion, occasionOf } from "@plimsoll/core/planner/additions";
 import { byRank } from "@plimsoll/core/retrieval/candidate";
 import { type HistoryDocument, headingOf, historyIndexOf } from "@plimsoll/core/retrieval/history-index";
 import { parseRequest, type Query } from "@plimsoll/core/retrieval/query";
-import { foldedCandidates, type Judged, judge, VERDICTS } from "@plimsoll/core/retrieval/retrieved-history";
+import {
+  foldedCandidates,
+  isOutdated,
+  type Judged,
+  judge,
+  VERDICTS,
+  type Verdict,
+} from "@plimsoll/core/retrieval/retrieved-history";
 import { runsWith } from "@plimsoll/core/retrieval/terms";
 import { COLD_CALIBRATION } from "@plimsoll/core/tokens/calibration";
 import { sum } from "@plimsoll/core/usage/apportion";
@@ -21,8 +28,8 @@ import { replayOf } from "../replay/session-replay.ts";
 import type { SessionAnalysis } from "../session/session-analysis.ts";
 import type { CandidateView, RetrievalView } from "./retrieval-views.ts";
 
-/** How many matches that the call already holds are listed beside the folded ones. */
-const UNFOLDED_MATCHES = 8;
+/** The planner never looks at unfolded or outdated text. This many matches of each are listed all the same. */
+const PASSED_OVER = 4;
 
 const KINDS: Record<HistoryDocument["kind"], ContentKind> = {
   user: "user",
@@ -96,13 +103,15 @@ function beforeRetrieval(
 }
 
 function judgedMatches(occasion: Occasion, query: Query): Judged[] {
-  const { branch } = occasion.workspace;
-  const accepts = ({ at }: HistoryDocument): boolean =>
-    at >= (occasion.layout.fold?.tailFrom ?? 0) && at !== branch.requestAt;
-  const unfolded = historyIndexOf(branch).search(query, { limit: UNFOLDED_MATCHES, accepts });
+  const { workspace, layout } = occasion;
+  const index = historyIndexOf(workspace.branch);
+  const isFolded = ({ at }: HistoryDocument): boolean => at < (layout.fold?.tailFrom ?? 0);
+  const passedOver = (verdict: Verdict, accepts: (item: HistoryDocument) => boolean): Judged[] =>
+    judge(occasion, query, index.search(query, { limit: PASSED_OVER, accepts })).map((each) => ({ ...each, verdict }));
   return [
     ...judge(occasion, query, foldedCandidates(occasion, query)),
-    ...judge(occasion, query, unfolded).map((judged): Judged => ({ ...judged, verdict: "inContext" })),
+    ...passedOver("inContext", (item) => !isFolded(item) && item.at !== workspace.branch.requestAt),
+    ...passedOver("outdated", (item) => isFolded(item) && isOutdated(workspace, item)),
   ].sort((a, b) => byRank(a.candidate, b.candidate));
 }
 
@@ -115,7 +124,8 @@ function candidateView(
   return {
     document,
     entryId: branch.at(item.at).id,
-    heading: textOfRope(headingOf(branch, item)),
+    // The headings speak to the model.
+    heading: textOfRope(headingOf(branch, item)).replace(/^(#\d+) You\b/, "$1 Assistant"),
     kind: KINDS[item.kind],
     excerpt: text,
     matches: [...runsWith(text, (term) => query.terms.has(term))].map(([start, end]) => [start, end]),

@@ -43,7 +43,7 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
     guarded((session) => {
       session.coordinator?.cancel();
       session.showStatus();
-      session.upkeep.prepareRetrievalSoon();
+      void session.upkeep.prepareRetrieval();
     }),
   );
   pi.on(
@@ -76,11 +76,13 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
       session.tellOnce(`/context is taken, so use /${name} in its place.`);
   });
   pi.on("before_agent_start", offerTools);
+  // Only a request sent straight after a resume has anything to wait for.
+  pi.on("before_agent_start", (_, context) => sessionOf(context).upkeep.prepareRetrieval());
   pi.on(
     "turn_end",
     guarded(({ upkeep }) => {
       upkeep.storeArtifactsSoon();
-      upkeep.prepareRetrievalSoon();
+      void upkeep.prepareRetrieval();
     }),
   );
   pi.on(
@@ -99,5 +101,5 @@ function start(session: LiveSession, pi: ExtensionAPI): void {
   session.showStatus();
   // Reading a long history now keeps that work out of the first call.
   session.managed.planner.workspace();
-  session.upkeep.prepareRetrievalSoon();
+  void session.upkeep.prepareRetrieval();
 }

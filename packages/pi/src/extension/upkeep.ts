@@ -43,18 +43,16 @@ export class Upkeep {
       .catch((error: unknown) => this.#closed || this.artifacts.report(error));
   }
 
-  /** Reads new messages into the retriever's index a slice at a time, so that the next request finds that done. */
-  prepareRetrievalSoon(): void {
-    const prepare = async (): Promise<void> => {
+  /** Reads new messages into the retriever's index a slice at a time, so that Pi stays responsive. It never fails. */
+  async prepareRetrieval(): Promise<void> {
+    const isDone = (): boolean =>
+      this.#closed || !this.#session.isPlanning() || this.#session.managed.planner.prepareRetrieval(SLICE_CHARACTERS);
+    try {
       do await nextTurn();
-      while (
-        !this.#closed &&
-        this.#session.isPlanning() &&
-        !this.#session.managed.planner.prepareRetrieval(SLICE_CHARACTERS)
-      );
-    };
-    // The plan that needs the index meets any fault again, and reports it.
-    prepare().catch(() => {});
+      while (!isDone());
+    } catch {
+      // The plan that needs the index meets the fault again, and reports it.
+    }
   }
 
   indexSoon(triesLeft = LOCK_TRIES): void {
