@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { callTool, startWithPlimsoll } from "../support/plimsoll-pi.ts";
 
-const FACT = "The staging database listens on port 7431.";
+const FACT = "One.\nThe staging database listens on port 7431.\nThree.\nFour.\n";
 
 it("brings folded output back for a request that follows a restart and a fold, and says so", async () => {
   await using pi = await startWithPlimsoll({ model: "messages/32k", files: { "status.txt": FACT } });

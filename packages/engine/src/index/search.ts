@@ -33,6 +33,9 @@ const SPARE_CANDIDATES = 20;
 /** A candidate is scored by this much of its text, on each side of its match. */
 const SCORED_CHARACTERS = 300;
 
+/** The first candidate, which is the strictest and newest, scores this much more than the last would. */
+const HEAD_START = 0.5;
+
 /** The best entries for a query. The order does not depend on the order in which files were indexed. */
 export function searchEntries(index: SessionIndex, format: SessionFormat, request: SearchRequest): Hit[] {
   const query = parseQuery(request.query);
@@ -115,6 +118,7 @@ function ordered<Item extends { found: Found; at: number }>(pool: readonly Item[
   for (const item of pool.toReversed()) {
     texts.add(item, item.found.text.slice(Math.max(0, item.at - SCORED_CHARACTERS), item.at + SCORED_CHARACTERS));
   }
-  const scored = texts.search(query, { limit: pool.length, completes: true }).map(({ item }) => item);
+  const boost = (item: Item): number => 1 + HEAD_START * (1 - pool.indexOf(item) / pool.length);
+  const scored = texts.search(query, { limit: pool.length, completes: true, boost }).map(({ item }) => item);
   return [...new Set([...scored, ...pool])];
 }
