@@ -7,7 +7,7 @@ import { startWithPlimsoll, storedFiles } from "../support/plimsoll-pi.ts";
 export const APIS = ["chat", "responses", "messages"] as const;
 
 export const KEY = ["ghp", "Zq7".repeat(12)].join("_");
-export const PASSWORD = ["Tr0ub", "4dor3"].join("-");
+const PASSWORD = ["Tr0ub", "4dor3"].join("-");
 export const MARKED = "Bluebird";
 export const FILED = "The merger closes on the ninth of Thermidor";
 export const DERIVED = "a paraphrase about a feathered codename";

@@ -121,6 +121,22 @@ describe.each(APIS)("to a remote provider on the %s API", (api) => {
   });
 });
 
+test.each(["responses", "messages"])(
+  "signed thinking stays until its prefix changes, then goes whole (%s)",
+  async (api) => {
+    await using pi = await startPlanted({ model: `${api}/200k`, args: ["--thinking", "low"] });
+    pi.provider.script({ thinking: "Pondering.", ...call("read", { path: ".env" }) }, "Read.");
+    await pi.prompt("Anna asks what is in .env.");
+    await pi.restart();
+    await pi.prompt("Again.");
+    expect(lastText(pi)).toContain("Pondering.");
+    await pi.prompt(`Keep ${marked("Anna")} out of it.`);
+    expect(lastText(pi)).toContain("PORT=8080");
+    expect(lastText(pi)).not.toMatch(/Anna|Pondering|"signature"|"fc_/);
+    expectNoLeak(pi);
+  },
+);
+
 test("a router is remote, even under a local provider's name", async () => {
   await using pi = await startPlanted(meddling({ routesTo: ["chat", "200k"] }));
   await workLocally(pi);

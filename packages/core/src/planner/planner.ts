@@ -17,7 +17,7 @@ import type { PlanJournal } from "./journal.ts";
 import { AS_STORED, type Layout } from "./layout.ts";
 import type { Plan } from "./plan.ts";
 import type { CallRecord } from "./records.ts";
-import { resume, type Standing, shapeOf } from "./resume.ts";
+import { resume, type Standing, shapeOf, stillMeasures } from "./resume.ts";
 
 export interface PlannerPorts {
   adapter: RuntimeAdapter;
@@ -228,7 +228,8 @@ export class Planner {
     const reply = branch.messages[at];
     const record = reply && journal.callAt(branch, at);
     const sending = record?.layout ? journal.layout(branch, record.layout, this.#standing.layout) : "native";
-    const isKnown = reply?.role === "assistant" && sending && !this.#standing.broken;
+    const isStale = record?.layout === null && !stillMeasures(branch, record, at);
+    const isKnown = reply?.role === "assistant" && sending && !this.#standing.broken && !isStale;
     this.#forecaster.anchor(branch, isKnown ? { at, model: record?.model ?? reply.model, sending } : undefined);
   }
 }

@@ -4,7 +4,7 @@ import { checksum } from "./checksum.ts";
 import type { PlanJournal } from "./journal.ts";
 import { AS_STORED, type Layout } from "./layout.ts";
 import type { CallRecord } from "./records.ts";
-import { requestMeasure } from "./request.ts";
+import { nativeMeasure, requestMeasure } from "./request.ts";
 
 /** Where planning stood after a branch's last call. */
 export interface Standing {
@@ -17,6 +17,12 @@ export interface Standing {
 
 export function shapeOf(measure: Measure): string {
   return checksum([measure.map(Math.round).join()]);
+}
+
+/** Whether a call with no fold would be the same size now. If privacy has changed it, its usage says nothing of it. */
+export function stillMeasures(branch: Branch, { mode, model, shape }: CallRecord, at: number): boolean {
+  const measure = mode === "managed" ? requestMeasure(branch, AS_STORED, model, at) : nativeMeasure(branch, model, at);
+  return shapeOf(measure) === shape;
 }
 
 /** Reads the standing back from the journal, after a restart or a move through the tree. */

@@ -45,6 +45,7 @@ test.each([
 
 test("any tool's arguments may name a file, but a file's new text does not", () => {
   expect(levelOf("mcp_read", { files: [{ uri: "file:///home/me/.ssh/id" }] })).toBe("local-only");
+  expect(levelOf("shell", { command: "cat a.txt", cwd: "deal" })).toBe("local-only");
   expect(levelOf("write", { path: ".gitignore", content: ".env" })).toBe("normal");
 });
 

@@ -46,7 +46,13 @@ export class PathRules {
   }
 
   reachOfCall({ arguments: args }: ToolCallBlock): Reach {
-    if (this.#rules.length === 0 || typeof args.command === "string") return this.reachOfScript(String(args.command));
+    if (this.#rules.length === 0) return { level: "normal", folders: [this.#project] };
+    if (typeof args.command === "string") {
+      // Some shell tools take the folder to start in as an argument of its own.
+      const { command, ...others } = args;
+      const moves = stringsIn(Object.values(others)).map((folder) => `(cd ${JSON.stringify(folder)})`);
+      return this.reachOfScript([...moves, command].join("\n"));
+    }
     const named = Object.entries(args).flatMap(([key, value]) =>
       FILE_TEXT_ARGUMENTS.has(key) ? [] : stringsIn(value),
     );
