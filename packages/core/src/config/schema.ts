@@ -110,6 +110,17 @@ const retrieval = z.object({
   maxResults: z.int().min(1).max(50).default(4).describe("The most excerpts that are brought back for one request."),
 });
 
+const ranking = z.object({
+  mode: z
+    .enum(["off", "shadow", "active"])
+    .default("off")
+    .describe("`shadow` compares a learned order with the static one. `active` uses it, once it is promoted."),
+  minimumTrainingSamples: z.int().min(2).default(20).describe("The fewest labels that a model is trained on."),
+  maxTrainingSamples: z.int().min(100).max(200_000).default(10_000).describe("The most labels that it is trained on."),
+  maxLatencyMs: z.number().min(0).default(10).describe("The most that a promoted model may take to rank, at p95."),
+  minimumHeldOutProjects: z.int().min(1).default(2).describe("The fewest projects that a model is tested on."),
+});
+
 /** From the least restricted to the most. */
 export const PRIVACY_LEVELS = ["normal", "internal", "sensitive", "local-only"] as const;
 
@@ -161,6 +172,7 @@ export const settingsSchema = z.object({
   context: context.prefault({}),
   modelAwareness: modelAwareness.prefault({}),
   retrieval: retrieval.prefault({}),
+  ranking: ranking.prefault({}),
   compaction: compaction.prefault({}),
   artifacts: artifacts.prefault({}),
   diagnostics: diagnostics.prefault({}),

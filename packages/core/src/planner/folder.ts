@@ -43,9 +43,9 @@ export class Folder {
   /** The lines of file text that one fold and its additions show, and how many of their sections are counted. */
   #shown = { foldId: "", sections: 0, lines: new Set<string>() };
 
-  constructor(branch: Branch, cwd: string) {
+  constructor(branch: Branch, cwd: string, ranker?: Workspace["ranker"]) {
     this.#branch = branch;
-    this.#workspace = new Workspace(branch, cwd);
+    this.#workspace = new Workspace(branch, cwd, ranker);
   }
 
   workspace(): Workspace {

@@ -26,6 +26,7 @@ export interface PlannerPorts {
   /** What earlier sessions taught about an exact model. */
   storedCalibration(model: string): Calibration | undefined;
   now(): number;
+  ranker?: Workspace["ranker"];
   /** Asked after the planner's own. Text of theirs that is no quote of the history is journalled as it is. */
   additionSources?: readonly AdditionSource[];
 }
@@ -48,7 +49,7 @@ export class Planner {
     this.#ports = ports;
     this.#sources = [(occasion) => this.#folder.revive(occasion), retrievedHistory, ...(ports.additionSources ?? [])];
     this.#forecaster = new Forecaster(ports.storedCalibration);
-    this.#folder = new Folder(this.#branch, ports.adapter.workingDirectory);
+    this.#folder = new Folder(this.#branch, ports.adapter.workingDirectory, ports.ranker);
   }
 
   /** The active branch, brought up to date. */
@@ -57,7 +58,7 @@ export class Planner {
     const isNew = messages !== this.#source;
     if (isNew) {
       [this.#source, this.#read, this.#branch] = [messages, 0, new Branch()];
-      this.#folder = new Folder(this.#branch, this.#ports.adapter.workingDirectory);
+      this.#folder = new Folder(this.#branch, this.#ports.adapter.workingDirectory, this.#ports.ranker);
     }
     const fresh = messages.slice(this.#read);
     for (const message of fresh) this.#branch.append(message);

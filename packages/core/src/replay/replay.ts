@@ -8,6 +8,7 @@ import { AS_STORED, type Layout, type RequestPart } from "../planner/layout.ts";
 import type { Plan } from "../planner/plan.ts";
 import { Planner } from "../planner/planner.ts";
 import { nativeMeasure, promptMeasure, requestMeasure, requestParts } from "../planner/request.ts";
+import type { Ranker } from "../ranking/contest.ts";
 import type { Measure } from "../tokens/measure.ts";
 import { calibrationFor, type Meter } from "../tokens/meter.ts";
 import { predictPrompt } from "../tokens/prediction.ts";
@@ -34,6 +35,7 @@ export interface ReplayOptions {
   countRequest: CountRequest;
   /** If so, a cache is lost when a recorded pause outlasts it. */
   cacheExpires: boolean;
+  ranker?: Ranker;
 }
 
 export interface ReplayedCall {
@@ -79,6 +81,7 @@ export function* replay(recording: Iterable<RecordedCall>, options: ReplayOption
     // A replay starts cold, so that it gives the same plans on any machine.
     storedCalibration: () => undefined,
     now: () => current.reply.time,
+    ranker: () => options.ranker,
   });
 
   for (current of recording) {

@@ -5,6 +5,7 @@ import { type Section, sizeOf } from "../fold/fold.ts";
 import { asRetrieved } from "../fold/frames.ts";
 import { quote } from "../history/quote.ts";
 import type { Occasion } from "../planner/additions.ts";
+import { excerptEntrants } from "../ranking/features.ts";
 import type { Workspace } from "../working-set/workspace.ts";
 import type { Candidate } from "./candidate.ts";
 import { densestPlace, excerptOf } from "./excerpt.ts";
@@ -49,11 +50,34 @@ export function retrievedHistory(occasion: Occasion): Section[] {
   if (newRequest === undefined || !layout.fold || !isOn) return [];
   const query = parseRequest(newRequest);
   if (query.isFiller) return [];
-  const chosen = judge(occasion, query, foldedCandidates(occasion, query)).filter(
-    ({ verdict }) => verdict === "chosen",
-  );
+  const chosen = choose(occasion, query, judge(occasion, query, foldedCandidates(occasion, query)));
   if (chosen.length === 0) return [];
   return asRetrieved(chosen.sort((a, b) => a.candidate.document - b.candidate.document).map(({ section }) => section));
+}
+
+/** A ranker changes only who gets the room first. Every other verdict is reached as before. */
+function choose(occasion: Occasion, query: Query, judged: readonly Judged[]): Judged[] {
+  const { branch, ranker } = occasion.workspace;
+  const judgedAt = (at: number): Judged => judged[at] as Judged;
+  const chosen = [...judged.keys()].filter((at) => judgedAt(at).verdict === "chosen");
+  const take = (order: readonly number[]): number[] => {
+    const again = judge(
+      occasion,
+      query,
+      order.map((at) => judgedAt(at).candidate),
+    );
+    return order.filter((_, place) => again[place]?.verdict === "chosen");
+  };
+  const shownFrom = occasion.layout.fold?.tailFrom ?? 0;
+  const choice = ranker()?.({
+    kind: "excerpt",
+    branch,
+    shownFrom,
+    entrants: excerptEntrants(branch, judged),
+    chosen,
+    take,
+  });
+  return (choice ?? chosen).map(judgedAt);
 }
 
 /** The best matches among the messages that a fold stands for, leaving out old file text. */

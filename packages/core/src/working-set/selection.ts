@@ -1,4 +1,5 @@
 import { type Quote, textOfRope } from "../history/quote.ts";
+import { blockEntrants } from "../ranking/features.ts";
 import type { Fragment, Line } from "./fragment.ts";
 import type { KnownFile } from "./known-file.ts";
 import type { Workspace } from "./workspace.ts";
@@ -18,8 +19,9 @@ export interface ChosenText {
   excerpts: Excerpt[];
 }
 
-interface Block extends Excerpt {
+export interface Block extends Excerpt, Pick<Line, "editedAt" | "seenAt"> {
   text: ChosenText;
+  sinceUsed: number;
   worth: number;
 }
 
@@ -35,9 +37,9 @@ type Count = (text: string) => number;
 
 /**
  * The least worth that a fold keeps: that of a whole file last read about 17 calls ago. Text is brought back only at
- * a higher one, so that what a fold has just dropped does not return at once.
+ * a higher one, so that what a fold has just dropped does not return at once. A ranker may reach lower.
  */
-const LEAST_WORTH = { kept: 0.02, revived: 0.05 };
+const LEAST_WORTH = { kept: 0.02, revived: 0.05, ranked: 0.005 };
 
 /** A mention is weaker evidence than a read: it counts as one this many calls earlier, and fades twice as fast. */
 const MENTION_HANDICAP = 8;
@@ -64,11 +66,29 @@ export function workingSetOf(workspace: Workspace, shownFrom: number, tokens: nu
   const [request] = talkFrom(workspace, workspace.branch.requestAt, workspace.branch.requestAt + 1);
   const guides = new Set([...workspace.files.values()].filter((file) => isGuide(file, workspace, request)));
   const isShown = (line: Line): boolean => line.seenAt >= shownFrom;
-  return fill(
-    blocksWorthKeeping(workspace, texts, { talk, guides, isShown, leastWorth: LEAST_WORTH.kept }),
+  const ranker = workspace.ranker();
+  const leastWorth = ranker ? LEAST_WORTH.ranked : LEAST_WORTH.kept;
+  const blocks = blocksWorthKeeping(workspace, texts, { talk, guides, isShown, leastWorth });
+  const kept = fitting(
+    blocks.filter(({ worth }) => worth >= LEAST_WORTH.kept),
     tokens,
     count,
   );
+  if (!ranker) return byFile(kept.taken);
+
+  const indexes = new Map(blocks.map((block, at) => [block, at]));
+  const indexesOf = (some: Block[]): number[] => some.map((block) => indexes.get(block) as number);
+  const blocksAt = (some: readonly number[]): Block[] => some.map((at) => blocks[at] as Block);
+  const choice = ranker({
+    kind: "block",
+    branch: workspace.branch,
+    shownFrom,
+    entrants: blockEntrants(workspace, blocks, (block) => guides.has(block.text.file) && kept.taken.includes(block)),
+    chosen: indexesOf(kept.taken),
+    // It gets only what the static order spent, so it cannot win by showing more.
+    take: (order) => indexesOf(fitting(blocksAt(order), kept.spent, count).taken),
+  });
+  return byFile(blocksAt(choice));
 }
 
 /**
@@ -86,9 +106,11 @@ export function revivedText(
   const texts = [...workspace.files.values()]
     .filter((file) => Math.max(file.usedAt, noticedAt(file, talk)) >= freshFrom)
     .map((file) => ({ file, excerpts: [] }));
-  return fill(blocksWorthKeeping(workspace, texts, { talk, isShown, leastWorth: LEAST_WORTH.revived }), tokens, count);
+  const blocks = blocksWorthKeeping(workspace, texts, { talk, isShown, leastWorth: LEAST_WORTH.revived });
+  return byFile(fitting(blocks, tokens, count).taken);
 }
 
+/** Those of most worth come first. */
 function blocksWorthKeeping(
   { branch }: Workspace,
   texts: ChosenText[],
@@ -96,26 +118,27 @@ function blocksWorthKeeping(
 ): Block[] {
   const now = branch.stepAt(branch.length);
   const age = (position: number): number => (position < 0 ? NEVER : now - branch.stepAt(position));
-  return texts.flatMap((text) => {
+  const blocks = texts.flatMap((text) => {
     const { file, command } = text;
     const sinceNoticed = command ? NEVER : 2 * age(noticedAt(file, talk)) + MENTION_HANDICAP;
     const sinceUsed = Math.min(age(file.usedAt), sinceNoticed, guides?.has(file) ? GUIDE_AGE : NEVER);
     if (worthOf(sinceUsed, age(file.modifiedAt), 0) < leastWorth) return [];
-    return hiddenBlocks(file, isShown).flatMap(({ editedAt, seenAt, ...block }) => {
-      const worth = worthOf(sinceUsed, age(editedAt), age(seenAt));
-      return worth < leastWorth ? [] : { ...block, text, worth };
+    return hiddenBlocks(file, isShown).flatMap((block) => {
+      const worth = worthOf(sinceUsed, age(block.editedAt), age(block.seenAt));
+      return worth < leastWorth ? [] : { ...block, text, sinceUsed, worth };
     });
   });
+  return blocks.sort((a, b) => b.worth - a.worth);
 }
 
-/** The blocks of most worth that fit, by file. The most recently used file comes last. */
-function fill(blocks: Block[], tokens: number, count: Count): ChosenText[] {
-  const chosen = new Map<ChosenText, Block[]>();
+/** The first blocks that fit. */
+function fitting(blocks: Block[], tokens: number, count: Count): { taken: Block[]; spent: number } {
+  const taken: Block[] = [];
+  const headed = new Set<ChosenText>();
   let left = tokens;
-  for (const block of blocks.sort((a, b) => b.worth - a.worth)) {
+  for (const block of blocks) {
     const { text, fragment, from, to } = block;
-    const taken = chosen.get(text) ?? [];
-    const heading = taken.length > 0 ? 0 : FRAMING_TOKENS.file + count(headingOf(text));
+    const heading = headed.has(text) ? 0 : FRAMING_TOKENS.file + count(headingOf(text));
     const lines = fragment.lines.slice(from, to).map((line) => line.text);
     const size = heading + FRAMING_TOKENS.block + count(`${lines.join("\n")}\n`);
     if (size > left) {
@@ -125,9 +148,14 @@ function fill(blocks: Block[], tokens: number, count: Count): ChosenText[] {
     }
     left -= size;
     taken.push(block);
-    chosen.set(text, taken);
+    headed.add(text);
   }
-  return [...chosen]
+  return { taken, spent: tokens - left };
+}
+
+/** The most recently used file comes last. */
+function byFile(blocks: Block[]): ChosenText[] {
+  return [...Map.groupBy(blocks, ({ text }) => text)]
     .map(([text, taken]) => ({ ...text, excerpts: joined(text.file, taken) }))
     .sort((a, b) => a.file.usedAt - b.file.usedAt);
 }

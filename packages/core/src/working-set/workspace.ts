@@ -1,5 +1,6 @@
 import type { Branch } from "../history/branch.ts";
 import { type Quote, textOfRope } from "../history/quote.ts";
+import type { Ranker } from "../ranking/contest.ts";
 import { type FileEvent, type FilePath, projectFolder } from "./file-event.ts";
 import { KnownFile } from "./known-file.ts";
 import { eventsOf } from "./tool-events.ts";
@@ -19,11 +20,14 @@ export class Workspace {
   /** By the position of a result: what its exchange showed or changed of files. */
   readonly touched = new Map<number, { kind: FileEvent["kind"]; file: KnownFile }[]>();
   readonly branch: Branch;
+  /** What orders the candidates of a fold or a retrieval in place of their static scores, if anything does. */
+  readonly ranker: () => Ranker | undefined;
   readonly #project: FilePath;
   #exchanges = 0;
 
-  constructor(branch: Branch, cwd: string) {
+  constructor(branch: Branch, cwd: string, ranker: Workspace["ranker"] = () => undefined) {
     this.branch = branch;
+    this.ranker = ranker;
     this.#project = projectFolder(cwd);
   }
 
