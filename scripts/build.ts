@@ -1,5 +1,6 @@
 // Writes dist/. With names as arguments, it builds only those parts.
 import { desktopPart } from "./build/desktop-part.ts";
+import { grammarsPart } from "./build/grammars-part.ts";
 import { nodeParts } from "./build/node-bundles.ts";
 import { buildIfChanged } from "./build/part.ts";
 
@@ -10,8 +11,10 @@ const parts = [
     extension: { entry: "packages/pi/src/extension/entry.ts", banner: {} },
     engine: { entry: "packages/pi/src/extension/engine.ts" },
     privacy: { entry: "packages/pi/src/extension/privacy/alone.ts" },
+    "project-indexer": { entry: "packages/engine/src/project/indexer.ts" },
     worker: { entry: "packages/inspector/src/workers/worker.ts" },
   }),
+  grammarsPart,
   desktopPart("renderer"),
   desktopPart("main", ["packages", "apps/desktop/preload"]),
   desktopPart("preload"),

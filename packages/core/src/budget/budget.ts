@@ -11,6 +11,7 @@ export interface Shares {
   summaries: number;
   /** For each request of the user's, between folds too. */
   retrieved: number;
+  project: number;
 }
 
 /** Limits on a whole request, in tokens. */
@@ -42,6 +43,7 @@ const SHARE_OF_TARGET = {
   ledger: 0.08,
   summaries: 0.12,
   retrieved: 0.06,
+  project: 0.08,
 };
 
 /** The keys of the overrides that apply to a model, the weakest first. */
@@ -73,6 +75,7 @@ export function budgetFor(model: Model, settings: Settings): Budget {
     ledger: share(limits.ledgerTokens, SHARE_OF_TARGET.ledger),
     summaries: share(limits.maxSummaryTokens, SHARE_OF_TARGET.summaries),
     retrieved: share(limits.maxRetrievedHistoryTokens, SHARE_OF_TARGET.retrieved),
+    project: share(limits.maxProjectTokens, SHARE_OF_TARGET.project),
   };
   return { window, outputReserve, margin, target, soft, hard, shares };
 }

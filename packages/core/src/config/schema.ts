@@ -11,6 +11,7 @@ const shares = {
   ledgerTokens: tokens.describe("The most that a fold spends on its ledger of steps, files and open errors."),
   maxSummaryTokens: tokens.describe("The most that a fold keeps of summaries and extensions' messages."),
   maxRetrievedHistoryTokens: tokens.describe("The most folded history that is brought back for one request of yours."),
+  maxProjectTokens: tokens.describe("The most text of the project's files that is added for one request of yours."),
 };
 
 const context = z.object({
@@ -35,6 +36,7 @@ const context = z.object({
   ledgerTokens: shares.ledgerTokens.default(3500),
   maxSummaryTokens: shares.maxSummaryTokens.default(12_000),
   maxRetrievedHistoryTokens: shares.maxRetrievedHistoryTokens.default(1500),
+  maxProjectTokens: shares.maxProjectTokens.default(3000),
   maxImages: z.int().min(1).default(40).describe("The most images in one request. Older ones become placeholders."),
   maxImageBytes: z.int().min(100_000).default(20_000_000).describe("The most image data in one request, as base64."),
 });
@@ -121,6 +123,21 @@ const ranking = z.object({
   minimumHeldOutProjects: z.int().min(1).default(2).describe("The fewest projects that a model is tested on."),
 });
 
+const project = z.object({
+  enabled: z.boolean().default(true).describe("Index a trusted project, and add the code that your request names."),
+  maxFiles: z
+    .int()
+    .min(1)
+    .max(200_000)
+    .default(10_000)
+    .describe("The most files that are indexed, tracked ones first."),
+  maxFileBytes: z.int().min(1).max(5_000_000).default(512_000).describe("A larger file is not indexed."),
+  maxTotalBytes: z.int().min(1).default(50_000_000).describe("The most that the indexed files may come to."),
+  snippetLines: z.int().min(20).max(2000).default(80).describe("The most lines in one snippet."),
+  snippetOverlapLines: z.int().min(0).default(12).describe("How far a file's line windows overlap, up to a half."),
+  maxResults: z.int().min(1).max(50).default(4).describe("The most snippets that are added for one request."),
+});
+
 /** From the least restricted to the most. */
 export const PRIVACY_LEVELS = ["normal", "internal", "sensitive", "local-only"] as const;
 
@@ -173,6 +190,7 @@ export const settingsSchema = z.object({
   modelAwareness: modelAwareness.prefault({}),
   retrieval: retrieval.prefault({}),
   ranking: ranking.prefault({}),
+  project: project.prefault({}),
   compaction: compaction.prefault({}),
   artifacts: artifacts.prefault({}),
   diagnostics: diagnostics.prefault({}),

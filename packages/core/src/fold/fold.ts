@@ -12,6 +12,8 @@ export type FoldCause =
   | "compaction"
   /** The history changed under the last fold, or calls were made without it. */
   | "historyChanged"
+  /** Text that was added may no longer be sent. */
+  | "revoked"
   | "requested";
 
 export type SectionKind =
@@ -29,6 +31,8 @@ export type SectionKind =
   | "artifact"
   /** A message of the latest step, quoted because it cannot be sent as it is. */
   | "lastStep"
+  /** Lines of a project's file that a new request names. */
+  | "snippet"
   /** An excerpt of a folded message that a new request seems to need. */
   | "retrieved";
 
@@ -41,6 +45,10 @@ export interface Section {
   shortened?: boolean;
   /** How many of that message's images, counted from its last, are sent after the text. */
   images?: number;
+  /** For a snippet: its file, from the project's folder. */
+  file?: string;
+  /** Why it is there, where its kind does not say enough. */
+  reason?: string;
 }
 
 /**

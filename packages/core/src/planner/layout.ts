@@ -102,6 +102,10 @@ export function addedParts(layout: Layout): RequestPart[] {
   return [...layout.additions.values()].flat();
 }
 
+export function addedSections(layout: Layout): Section[] {
+  return addedParts(layout).flatMap((part) => ("sections" in part ? part.sections : []));
+}
+
 /** The sections of the fold, and then those of the additions in the order that they were made. */
 export function sectionsOf(layout: Layout): Section[] {
   const added = addedParts(layout);

@@ -43,6 +43,7 @@ export const FOLD_CAUSES: Record<FoldCause, string> = {
   images: "there were too many images",
   compaction: "the session was compacted",
   historyChanged: "the history had changed under the last fold",
+  revoked: "text that had been added was withdrawn",
   requested: "a fold was asked for",
 };
 
@@ -59,6 +60,7 @@ const SECTIONS: Record<SectionKind, { kind: ContentKind; reason: string }> = {
   workingSet: { kind: "workingSet", reason: "The latest text of what is being worked on" },
   artifact: { kind: "toolResult", reason: "A recent large output, which the model can search" },
   lastStep: { kind: "toolResult", reason: "The latest step, quoted as text" },
+  snippet: { kind: "workingSet", reason: "From the project, as your request names it" },
   retrieved: { kind: "summary", reason: "Retrieved, as it matches your request" },
 };
 
@@ -130,7 +132,8 @@ function sectionItems(branch: Branch, holder: Message, sections: Section[], isIn
     const whole = measureMessage(message);
     const measure = index === 0 && holder.role === "note" ? whole : subtractMeasures(whole, measureMessage(bare));
     const isReply = kind === "lastStep" && original?.role === "assistant";
-    const reason = !isInFold && kind === "workingSet" ? "Brought back, as it is in use again" : SECTIONS[kind].reason;
+    const isRevived = !isInFold && kind === "workingSet";
+    const reason = isRevived ? "Brought back, as it is in use again" : (section.reason ?? SECTIONS[kind].reason);
     return {
       key,
       entryId: original?.id ?? null,

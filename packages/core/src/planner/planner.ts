@@ -1,7 +1,7 @@
 import type { RuntimeAdapter } from "../adapter/contract.ts";
 import { type Budget, budgetFor } from "../budget/budget.ts";
 import type { Settings } from "../config/schema.ts";
-import type { FoldCause } from "../fold/fold.ts";
+import type { FoldCause, Section } from "../fold/fold.ts";
 import { Branch } from "../history/branch.ts";
 import { type AssistantMessage, type Message, promptTokens } from "../history/message.ts";
 import { historyIndexOf } from "../retrieval/history-index.ts";
@@ -14,7 +14,7 @@ import { decide } from "./decision.ts";
 import { Folder, type FoldLimits } from "./folder.ts";
 import { type Forecast, Forecaster, type Sending } from "./forecast.ts";
 import type { PlanJournal } from "./journal.ts";
-import { AS_STORED, type Layout } from "./layout.ts";
+import { AS_STORED, addedSections, type Layout } from "./layout.ts";
 import type { Plan } from "./plan.ts";
 import type { CallRecord } from "./records.ts";
 import { resume, type Standing, shapeOf, stillMeasures } from "./resume.ts";
@@ -29,6 +29,8 @@ export interface PlannerPorts {
   ranker?: Workspace["ranker"];
   /** Asked after the planner's own. Text of theirs that is no quote of the history is journalled as it is. */
   additionSources?: readonly AdditionSource[];
+  /** Whether text that was added may no longer be sent. A fold then drops it. */
+  isRevoked?(section: Section): boolean;
 }
 
 /** Plans one session's calls. Call `plan` before each, and `record` with its reply. It does no I/O of its own. */
@@ -137,7 +139,7 @@ export class Planner {
       const { journal } = this.#ports;
       const { layout, broken } = this.#standing;
       const limits = this.#limits(model.key, budget, settings);
-      const demand = this.#requested ? "requested" : broken ? "historyChanged" : undefined;
+      const demand = this.#requested ? "requested" : broken ? "historyChanged" : this.#revocation(layout);
       const folder = this.#folder;
       const decision = decide({ branch, folder, limits, layout, demand, call, account, minFoldTokens, expectedFold });
       if (decision.fold) journal.addFold(branch, decision.fold.layout);
@@ -182,6 +184,7 @@ export class Planner {
     const { plan, call, account, expectedFold } = pending;
     const tokens = this.#forecaster.record(call, reply);
     const wholeTokens = call.wholeTokens + tokens - call.tokens;
+    const files = new Set(addedSections(plan.layout).flatMap(({ file }) => file ?? []));
     const record: CallRecord = {
       type: "call",
       after: this.#branch.at(plan.length - 1).id,
@@ -199,11 +202,17 @@ export class Planner {
       expectedFold,
       account: tokens > 0 ? charge(account, { ...call, tokens, wholeTokens }) : account,
       privacy,
+      files: files.size > 0 ? [...files] : undefined,
     };
     this.#ports.journal.addCall(record);
     const leftLayout = this.#standing.layout !== plan.layout;
     this.#standing = leftLayout ? { record, layout: AS_STORED, broken: true } : { ...this.#standing, record };
     return record;
+  }
+
+  #revocation(layout: Layout): FoldCause | undefined {
+    const { isRevoked } = this.#ports;
+    return isRevoked && addedSections(layout).some(isRevoked) ? "revoked" : undefined;
   }
 
   #limits(model: string, budget: Budget, { context, artifacts }: Settings): FoldLimits {

@@ -1,4 +1,4 @@
-/** The plan journal's records. None holds a word of the session. */
+/** The plan journal's records. None holds a word of the session; a project's snippets are there in full. */
 
 import type { Budget } from "../budget/budget.ts";
 import type { Fold, FoldCause, Section } from "../fold/fold.ts";
@@ -59,6 +59,8 @@ export interface CallRecord {
   account: Account;
   /** Set if the history was filtered for this call. Its layout and its shape are then those of the filtered history. */
   privacy?: Receipt;
+  /** The project's files that it held snippets of. Its reply inherits the level that a later rule gives them. */
+  files?: string[];
 }
 
 export type JournalRecord = FoldRecord | AdditionRecord | CallRecord;

@@ -55,6 +55,8 @@ export class Classifier {
 
   add(message: Message): void {
     const receipt = message.role === "assistant" ? this.#facts.receiptOf?.(message, this.#previousId) : undefined;
+    const files = message.role === "assistant" ? this.#facts.filesShownTo?.(message, this.#previousId) : undefined;
+    for (const file of files ?? []) this.levels.add(this.#paths.levelOfFile(file));
     const held = this.#held(message, receipt);
     const inherited = this.#provenance.released.has(message.id) ? "normal" : held;
     for (const block of message.content) {

@@ -64,6 +64,11 @@ export class PathRules {
     return { level: this.#levelOf(words, folders), folders };
   }
 
+  /** `path` starts from the project's folder. */
+  levelOfFile(path: string): Level {
+    return this.#levelOf([`./${path}`], [this.#project]);
+  }
+
   /** Any word may be a path, even inside an inline program, and may start from any folder that the script enters. */
   reachOfScript(script: string): Reach {
     const folders = [this.#project];

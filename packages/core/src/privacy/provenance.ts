@@ -24,6 +24,8 @@ export type PrivacyNote =
 export interface SessionFacts extends Folders {
   /** `after` is the id of the message before the reply, system messages aside. */
   receiptOf?(reply: AssistantMessage, after: string): Receipt | undefined;
+  /** The project's files that the reply's request held snippets of. */
+  filesShownTo?(reply: AssistantMessage, after: string): readonly string[] | undefined;
   /** The branch that a branch summary was written from. */
   summarised?(summaryId: string): readonly Message[];
 }

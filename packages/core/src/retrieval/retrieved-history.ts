@@ -136,7 +136,7 @@ function hasWords(excerpt: string, { terms, literals }: Query, { shownText }: Oc
   return together > 0 && ![...words].flat().some((form) => shownText().toLowerCase().includes(form.toLowerCase()));
 }
 
-function isShown(excerpt: string, texts: readonly string[]): boolean {
+export function isShown(excerpt: string, texts: readonly string[]): boolean {
   const lines = excerpt.split("\n").map((line) => line.trim());
   const telling = lines.some(({ length }) => length >= TELLING_LINE)
     ? lines.filter(({ length }) => length >= TELLING_LINE)

@@ -2,12 +2,12 @@ import type { RuntimeAdapter } from "@plimsoll/core/adapter/contract";
 import type { Settings } from "@plimsoll/core/config/schema";
 import type { AssistantMessage } from "@plimsoll/core/history/message";
 import { PlanJournal } from "@plimsoll/core/planner/journal";
-import { Planner } from "@plimsoll/core/planner/planner";
+import { Planner, type PlannerPorts } from "@plimsoll/core/planner/planner";
 import type { CallRecord, JournalRecord } from "@plimsoll/core/planner/records";
 import { readCalibration, writeCalibration } from "./calibration-files.ts";
 import { appendToJournal, journalPath, pruneJournals, readJournal } from "./journal-file.ts";
 
-export interface ManagedSessionOptions {
+export interface ManagedSessionOptions extends Pick<PlannerPorts, "additionSources" | "isRevoked"> {
   adapter: RuntimeAdapter;
   agentDir: string;
   /** Undefined for a session that is not saved, which then leaves no journal. */
@@ -28,13 +28,21 @@ export class ManagedSession {
   #path: string | undefined;
 
   constructor(options: ManagedSessionOptions) {
-    const { adapter, agentDir, settings } = options;
+    const { adapter, agentDir, settings, additionSources, isRevoked } = options;
     this.#options = options;
     const records = this.#attempt("read this session's plan journal", () => this.#open()) ?? [];
     const journal = new PlanJournal(records, (record) => this.#append([record]));
     this.journal = journal;
     const storedCalibration = (model: string): ReturnType<typeof readCalibration> => readCalibration(agentDir, model);
-    this.planner = new Planner({ adapter, journal, settings, storedCalibration, now: Date.now });
+    this.planner = new Planner({
+      adapter,
+      journal,
+      settings,
+      storedCalibration,
+      now: Date.now,
+      additionSources,
+      isRevoked,
+    });
   }
 
   /** The journal's path, while it can be used. */

@@ -99,6 +99,7 @@ function start(session: LiveSession, pi: ExtensionAPI): void {
   if (!session.settings().enabled) return;
   if (isDs4Loaded(pi)) session.tellOnce(DS4_WARNING);
   session.showStatus();
+  session.project.refreshSoon();
   // Reading a long history now keeps that work out of the first call.
   session.managed.planner.workspace();
   void session.upkeep.prepareRetrieval();

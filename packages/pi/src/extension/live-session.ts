@@ -14,6 +14,7 @@ import { PiAdapter } from "./pi-adapter.ts";
 import type { PiMessage } from "./pi-types.ts";
 import { PrivacyGate } from "./privacy/gate.ts";
 import { tell } from "./privacy/refusal.ts";
+import { ProjectKnowledge } from "./project/project-knowledge.ts";
 import { statusLine } from "./status-line.ts";
 import { Upkeep } from "./upkeep.ts";
 
@@ -26,6 +27,7 @@ export class LiveSession {
   readonly settingsFiles: SettingsFiles;
   readonly privacy: PrivacyGate;
   readonly upkeep: Upkeep;
+  readonly project: ProjectKnowledge;
   /** Why this engine does not fit the entry that loaded it. There is then no coordinator, and Pi compacts by itself. */
   readonly incompatibility: string | undefined;
   readonly coordinator: CompactionCoordinator | undefined;
@@ -47,6 +49,7 @@ export class LiveSession {
     this.privacy = new PrivacyGate(this);
     this.adapter.filter = (): ReturnType<PrivacyGate["snapshot"]> => this.privacy.snapshot();
     this.upkeep = new Upkeep(this, pi);
+    this.project = new ProjectKnowledge(this, pi);
     this.incompatibility = this.lastError = incompatibility;
     this.coordinator = incompatibility ? undefined : new CompactionCoordinator(this, pi);
   }
@@ -61,6 +64,8 @@ export class LiveSession {
       origin: () => originOf(sessionManager),
       settings: () => this.settings(),
       onFault: (message) => this.fault(message),
+      additionSources: [(occasion) => this.project.snippets(occasion)],
+      isRevoked: (section) => this.project.privacy.isRevoked(section),
     });
     return this.#managed;
   }
@@ -118,12 +123,14 @@ export class LiveSession {
   }
 
   settle(): void {
+    this.project.refreshSoon();
     this.#managed?.settle();
     this.coordinator?.afterTurn();
   }
 
   close(): void {
     this.upkeep.close();
+    this.project.close();
     this.coordinator?.cancel();
     this.#managed?.close();
   }

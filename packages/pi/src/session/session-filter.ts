@@ -10,7 +10,7 @@ export interface FilteredSession {
   cwd: string;
   entry(id: string): Entry | undefined;
   /** Without its record, a reply is taken to have seen all that came before it. */
-  journal?: { call(replyTime: number, after: string): Pick<CallRecord, "privacy"> | undefined };
+  journal?: { call(replyTime: number, after: string): Pick<CallRecord, "privacy" | "files"> | undefined };
 }
 
 /** The privacy filter for a live or a recorded session. Apply it to a `BranchHistory`'s snapshot. */
@@ -20,6 +20,7 @@ export function sessionFilter(scanner: SecretScanner, session: FilteredSession):
     workingDirectory: session.cwd,
     home: homedir(),
     receiptOf: (reply, after) => session.journal?.call(reply.time, after)?.privacy,
+    filesShownTo: (reply, after) => session.journal?.call(reply.time, after)?.files,
     summarised(id): readonly Message[] {
       const summary = session.entry(id);
       if (summary?.type !== "branch_summary") return [];

@@ -1,3 +1,4 @@
+import { project } from "../project/command.ts";
 import { artifacts, health, rebuildIndex } from "./cache.ts";
 import { compaction, compactPreview, summaries } from "./compaction.ts";
 import { config } from "./config.ts";
@@ -20,6 +21,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   retrieved,
   model,
   privacy,
+  project,
   artifacts,
   summaries,
   compaction,

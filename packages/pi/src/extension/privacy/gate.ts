@@ -57,6 +57,7 @@ export class PrivacyGate {
         journal: {
           call: (time, after) => ({
             privacy: this.#receipts.get(`${time}:${after}`) ?? host.journal()?.call(time, after)?.privacy,
+            files: host.journal()?.call(time, after)?.files,
           }),
         },
       },
