@@ -8,8 +8,8 @@ import { DEFAULT_SETTINGS } from "@plimsoll/core/config/schema";
 import { sizeOf } from "@plimsoll/core/fold/fold";
 import { Branch } from "@plimsoll/core/history/branch";
 import { occasionOf } from "@plimsoll/core/planner/additions";
-import { AS_STORED } from "@plimsoll/core/planner/layout";
 import { Forecaster } from "@plimsoll/core/planner/forecast";
+import { AS_STORED } from "@plimsoll/core/planner/layout";
 import { clearanceFor } from "@plimsoll/core/privacy/destination";
 import { PrivacyFilter } from "@plimsoll/core/privacy/filter";
 import { exclusionOf } from "@plimsoll/core/project/file-rules";
@@ -74,7 +74,12 @@ function copySources(root: string): string[] {
 }
 
 /** In turn, a request names a file, a line of one, and a symbol. */
-function query(index: ProjectIndex, root: string, paths: string[], scratch: string): { times: number[]; tokens: number[] } {
+function query(
+  index: ProjectIndex,
+  root: string,
+  paths: string[],
+  scratch: string,
+): { times: number[]; tokens: number[] } {
   const settings = DEFAULT_SETTINGS;
   const model = modelOf(undefined);
   const occasion = occasionOf({

@@ -1,10 +1,12 @@
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { execFile, execFileSync } from "node:child_process";
+import { chmodSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
+import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import type { Pi, PiOptions } from "../support/pi.ts";
 import { cleanEnvironment, writeFiles } from "../support/pi-home.ts";
+import { PI_CLI } from "../support/pi-rpc.ts";
 import { DIST, startWithPlimsoll, storedFiles } from "../support/plimsoll-pi.ts";
 
 const CART =
@@ -85,6 +87,35 @@ test("two Pis index one project together", async () => {
     await indexed(pi, /1,501 files and 1,501 declarations, and is ready/);
     expect(await ask(pi, "Explain src/cart.js")).toContain("the whole file, lines 1-6");
   }
+});
+
+test("pi -p uses the index of an earlier run, and exits while a pass is stuck", async () => {
+  await using pi = await start();
+  await indexed(pi);
+  await pi.stop();
+  writeFiles(pi.home, { "bin/git": '#!/bin/sh\ntouch "$HOME/listing"\nwhile kill -0 $PPID; do sleep 0.1; done\n' });
+  chmodSync(join(pi.home, "bin/git"), 0o755);
+  const command = "until [ -e ~/listing ]; do sleep 0.1; done";
+  pi.provider.script({ calls: [{ name: "bash", arguments: { command } }] }, "Done.");
+  const flags = ["--offline", "--no-mcp", "--model", "messages/200k", "-e", join(DIST, "extension.js")];
+  const run = promisify(execFile)(process.execPath, [PI_CLI, ...flags, "-p", "Explain cartTotal."], {
+    cwd: pi.cwd,
+    env: { ...cleanEnvironment(pi.home, pi.agentDir), PATH: join(pi.home, "bin") + delimiter + process.env.PATH },
+  });
+  run.child.stdin?.end();
+  expect(await run).toEqual({ stdout: "Done.\n", stderr: "" });
+  expect(existsSync(join(pi.home, "listing"))).toBe(true);
+  expect(pi.provider.lastRequest().text).toContain("rate + 4711");
+});
+
+test("a damaged index is made again", async () => {
+  await using pi = await start();
+  await indexed(pi);
+  await pi.stop();
+  for (const file of storedFiles(pi, "cache/projects")) writeFileSync(file, "damaged ".repeat(1000));
+  await using next = await start({ home: pi.home });
+  await indexed(next);
+  expect(await ask(next, "Why is cartTotal so high?")).toContain("rate + 4711");
 });
 
 test.each([

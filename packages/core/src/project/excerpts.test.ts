@@ -33,7 +33,12 @@ test("a line gives its declaration if that is short, and else the lines around i
 });
 
 test("a long file gives its outline or, without declarations, the window with the request's words", () => {
-  expect(excerpt({ kind: "file", path: "a" })).toEqual({ kind: "outline", declarations: [SHORT, LONG] });
+  expect(excerpt({ kind: "file", path: "a" })).toEqual({ kind: "outline", declarations: [SHORT, LONG], of: 2 });
+  const many = [...LINES.slice(0, 90).map((_, index) => declared(index + 1, index + 1)), LONG];
+  expect(excerpt({ kind: "file", path: "a" }, LINES, many)).toMatchObject({
+    declarations: [...many.slice(0, 79), LONG],
+    of: 91,
+  });
   const prose = LINES.with(169, "Refunds take a week.");
   expect(excerpt({ kind: "file", path: "a" }, prose, [], "How long does a refund take?")).toMatchObject({ start: 137 });
 });

@@ -7,9 +7,10 @@ import { TextIndex } from "../retrieval/text-index.ts";
 import type { Match } from "./matches.ts";
 import type { Declaration } from "./source.ts";
 
+/** `goesOnTo` is the last line of a declaration that is cut short. `of` is how many declarations the file has. */
 export type Excerpt =
-  /** `goesOnTo` is the last line of a declaration that is cut short. */
-  { kind: "lines"; start: number; end: number; goesOnTo?: number } | { kind: "outline"; declarations: Declaration[] };
+  | { kind: "lines"; start: number; end: number; goesOnTo?: number }
+  | { kind: "outline"; declarations: Declaration[]; of: number };
 
 export interface LiveFile {
   lines: readonly string[];
@@ -38,16 +39,15 @@ export function excerptFor(match: Match, file: LiveFile, request: string, sizes:
   const declarations = file.declarations.flatMap((declaration) => located(declaration, marks));
   if (match.kind === "line") return around(match.line, lines.length, declarations, snippetLines);
   if (declarations.length < 2) return bestWindow(lines, request, sizes);
-  const outermost = declarations.length > snippetLines ? declarations.filter(({ owner }) => !owner) : declarations;
-  return { kind: "outline", declarations: outermost.slice(0, snippetLines) };
+  const longest = new Set(declarations.toSorted((a, b) => b.end - b.start - (a.end - a.start)).slice(0, snippetLines));
+  return { kind: "outline", declarations: declarations.filter((each) => longest.has(each)), of: declarations.length };
 }
 
 /** Where a declaration is now: in its old place, or at the one line that reads as its own did. */
 function located(declaration: Declaration, marks: readonly string[]): Declaration[] {
   const { mark, start, line, end } = declaration;
   const now = marks[line - 1] === mark ? line : marks.indexOf(mark) + 1;
-  if (now !== line && now !== marks.lastIndexOf(mark) + 1) return [];
-  if (now === 0) return [];
+  if (now === 0 || (now !== line && now !== marks.lastIndexOf(mark) + 1)) return [];
   const shift = now - line;
   return [{ ...declaration, start: Math.max(1, start + shift), line: now, end: Math.min(marks.length, end + shift) }];
 }

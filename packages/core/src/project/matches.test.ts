@@ -13,6 +13,7 @@ const FILES: Record<string, string[]> = {
   "docs/my notes.md": [],
   "文档/说明.md": [],
   "bin/deploy": [],
+  "bin/README.md": [],
 };
 
 const declarationsIn = (path: string) =>
@@ -35,6 +36,8 @@ test.each([
   ["cart.total is off, and so is Tax::total", "src/cart.ts total, src/tax/index.ts total"],
   ["What do `Cart` and run() do?", "src/cart.ts Cart, src/cart.ts run"],
   ["parseLine in tax/index.ts", "src/tax/index.ts parseLine"],
+  ["parseLine and tax_rate", "src/tax/index.ts parseLine, src/tax/index.ts tax_rate"],
+  ["Write a README.md", ""],
   ["Look at cart.ts.", "src/cart.ts"],
   ["See @src/cart.test.ts, (.github/ci.yml) and ./bin/deploy", "src/cart.test.ts, .github/ci.yml, bin/deploy"],
   [

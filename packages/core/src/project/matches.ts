@@ -13,6 +13,9 @@ const MOST_MEANINGS = 2;
 /** Tests and type stubs repeat the names of the code that they are about. */
 const SECONDARY = /(?:^|\/)(?:tests?|__tests__|__mocks__|fixtures)\/|[._](?:test|spec)\.\w+$|\.d\.[cm]?ts$|\.pyi$/;
 
+/** Without a folder, these mean the one at the top, even if that has yet to be written. */
+const CONVENTIONAL = /^(?:[A-Z_]+\.\w+|\.[^/]+|(?:package|tsconfig)\.json|(?:Cargo|pyproject)\.toml|go\.mod)$/;
+
 /** The most exact first. `root` is the project's folder, by which absolute paths are known. */
 export function matchesOf(mentions: readonly Mention[], source: ProjectSource, root: string): Match[] {
   const places = mentions.flatMap((mention): Match[] => {
@@ -21,7 +24,12 @@ export function matchesOf(mentions: readonly Mention[], source: ProjectSource, r
     return [mention.line ? { kind: "line", path, line: mention.line } : { kind: "file", path }];
   });
   const named = new Set(places.map(({ path }) => path));
-  const declared = mentions.flatMap((mention) => (mention.kind === "symbol" ? declaredAs(mention, source, named) : []));
+  const symbols = mentions.filter((mention) => mention.kind === "symbol");
+  // A name that has one meaning tells which file the others are from.
+  for (const [only, other] of symbols.map((symbol) => declaredAs(symbol, source, named))) {
+    if (only && !other) named.add(only.path);
+  }
+  const declared = symbols.flatMap((symbol) => declaredAs(symbol, source, named));
   const exact = [...places.filter(({ kind }) => kind === "line"), ...declared];
   return [...exact, ...places.filter(({ path }) => !exact.some((match) => match.path === path))];
 }
@@ -32,6 +40,7 @@ function fileMeant(written: string, source: ProjectSource, root: string): string
   const path = whole.startsWith(folder) ? whole.slice(folder.length) : whole.replace(/^\.\//, "");
   const files = source.filesNamed(path.slice(path.lastIndexOf("/") + 1));
   if (files.includes(path)) return path;
+  if (CONVENTIONAL.test(path)) return undefined;
   const endingSo = files.filter((file) => file.endsWith(`/${path}`));
   return endingSo.length === 1 ? endingSo[0] : undefined;
 }

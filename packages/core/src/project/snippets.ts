@@ -93,7 +93,11 @@ function bodyOf(excerpt: Excerpt, lines: readonly string[]): string {
 }
 
 function captionOf(excerpt: Excerpt, length: number): string {
-  if (excerpt.kind === "outline") return `an outline of its ${length} lines, to choose which to read`;
+  if (excerpt.kind === "outline") {
+    const { declarations, of } = excerpt;
+    const part = declarations.length < of ? `, with the ${declarations.length} longest of ${of} declarations` : "";
+    return `an outline of its ${length} lines${part}`;
+  }
   const { start, end, goesOnTo } = excerpt;
   if (start === 1 && end === length) return `the whole file, lines 1-${end}`;
   return `lines ${start}-${end} of ${length}${goesOnTo ? ` (the declaration goes on to line ${goesOnTo})` : ""}`;

@@ -83,7 +83,8 @@ function billedTally({ bill, stock, window, overflowed, plan }: SentCall): Tally
 
 function countShares(tally: Tally, added: Partial<Shares>, { shares, folded }: NonNullable<SentCall["plan"]>): void {
   for (const name of Object.keys(shares) as (keyof Shares)[]) {
-    if (name === "retrieved" ? added.retrieved : folded) count(tally, name, added[name] ?? 0, shares[name]);
+    if (name === "retrieved" || name === "project" ? added[name] : folded)
+      count(tally, name, added[name] ?? 0, shares[name]);
   }
 }
 

@@ -57,6 +57,7 @@ const BUDGET: Row[] = [
   ["ledger", "Ledger", null, "Its share that folds used"],
   ["summaries", "Summaries", null, "Its share that folds used"],
   ["retrieved", "Retrieved history", null, "Its share that retrievals used"],
+  ["project", "Project snippets", null, "Its share that snippets used"],
 ];
 
 function inGroup(group: Metric["group"], rows: Row[]): Metric[] {

@@ -29,6 +29,7 @@ const SHARE_OF_SECTION: Partial<Record<SectionKind, keyof Shares>> = {
   openErrors: "ledger",
   workingSet: "workingSet",
   retrieved: "retrieved",
+  snippet: "project",
 };
 
 /** What a request shows, with running counts. It takes the parts of each request that extends it, reading each once. */
@@ -106,7 +107,7 @@ export class Shown {
     this.#step += tokens;
   }
 
-  #addSection({ kind, rope, at }: Section, calibration: Calibration): void {
+  #addSection({ kind, rope, at, file }: Section, calibration: Calibration): void {
     const text = textOfRope(rope);
     const tokens = tokensOf(measureText(text), calibration);
     this.#addItem({ text, tokens, original: undefined });
@@ -114,7 +115,7 @@ export class Shown {
     if (share) this.added[share] = (this.added[share] ?? 0) + tokens;
     if (kind === "frame") return;
     this.sections.all++;
-    if (at !== undefined || rope.some((piece) => typeof piece !== "string")) this.sections.sourced++;
+    if (at !== undefined || file || rope.some((piece) => typeof piece !== "string")) this.sections.sourced++;
   }
 
   #addItem(item: ShownItem): void {

@@ -33,6 +33,7 @@ const RATIOS = [
   "ledger",
   "summaries",
   "retrieved",
+  "project",
 ] as const;
 
 export type RatioName = (typeof RATIOS)[number];

@@ -24,6 +24,7 @@ export class ProjectKnowledge {
   readonly #session: LiveSession;
   readonly #pi: ExtensionAPI;
   #timer: NodeJS.Timeout | undefined;
+  #closed = false;
 
   constructor(session: LiveSession, pi: ExtensionAPI) {
     [this.#session, this.#pi] = [session, pi];
@@ -43,6 +44,7 @@ export class ProjectKnowledge {
 
   /** Even starting a process takes a few milliseconds, so it is left until the hook has returned. */
   refreshSoon(): void {
+    if (this.#closed) return;
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
       this.#attempt(() => {
@@ -71,6 +73,7 @@ export class ProjectKnowledge {
   }
 
   close(): void {
+    this.#closed = true;
     clearTimeout(this.#timer);
     this.index.stop();
   }
