@@ -34,7 +34,7 @@ const HOSTILE = [
   ...["[ds4:sensitive]", "[/ds4:sensitive]", "[ds4:sensitive]aaaaaaaa[/ds4:sensitive]aaaaaaaaaaaaaaaa"],
   ...[["-----BEGIN", "PRIVATE KEY-----"].join(" "), "deal/a:", "a/b-1-c\n", "diff --git a/ b/"],
 ];
-const SIZES = [100_000, 1_000_000] as const;
+const SIZES = [200_000, 2_000_000] as const;
 
 export async function run({ sessions, scratch }: Workload): Promise<Row[]> {
   const newFilter = (): PrivacyFilter =>
@@ -84,13 +84,13 @@ function hostileRow(newFilter: () => PrivacyFilter): Row {
       const content = [{ type: "text" as const, text: unit.repeat(size / unit.length) }];
       return fastest(() => newFilter().apply({ messages: [{ role: "user", id: "", time: 0, content }] }, WITH_RULES));
     });
-    // Below a millisecond, the ratio is noise.
-    return { unit, large, growth: large / Math.max(small, 1) };
+    // The kernel counts processor time in ticks of up to 4 ms.
+    return { unit, large, growth: large / Math.max(small, 4) };
   });
   const slowest = results.reduce((a, b) => (b.large > a.large ? b : a));
   const growth = Math.max(...results.map((result) => result.growth));
   return {
-    work: `${HOSTILE.length} hostile texts, 100 KB to 1 MB`,
+    work: `${HOSTILE.length} hostile texts, 200 KB to 2 MB`,
     peer: "",
     ours: `at most ${growth.toFixed(1)}× the time; slowest ${slowest.large.toFixed(0)} ms (${JSON.stringify(slowest.unit)})`,
     target: "≤ 20× for 10× the text",
@@ -113,6 +113,13 @@ function timed(work: () => unknown): number {
   return performance.now() - start;
 }
 
+/** In processor time, so that a busy machine does not bend the ratios. */
 function fastest(work: () => unknown): number {
-  return Math.min(timed(work), timed(work), timed(work));
+  const runs = Array.from({ length: 5 }, () => {
+    const before = process.threadCpuUsage();
+    work();
+    const { user, system } = process.threadCpuUsage(before);
+    return (user + system) / 1000;
+  });
+  return Math.min(...runs);
 }

@@ -71,7 +71,7 @@ export class LiveSession {
   }
 
   journal(): PlanJournal | undefined {
-    return this.settings().enabled ? this.managed.journal : undefined;
+    return this.#managed || this.settings().enabled ? this.managed.journal : undefined;
   }
 
   settings(): Settings {
