@@ -12,5 +12,6 @@ export const installation = {
   packageFile: located("package.json", "../package.json"),
   workerFile: located("packages/inspector/src/workers/worker.ts", "worker.js"),
   rendererDir: located("dist/renderer", "renderer"),
+  corpusFile: located("resources/quality-corpus.json", "../resources/quality-corpus.json"),
   samplesDir: located("resources/samples", "../resources/samples"),
 };

@@ -1,6 +1,9 @@
-import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { counted } from "@plimsoll/core/usage/figures";
+import { type Corpus, scoreCase } from "@plimsoll/core/quality/corpus";
+import { figuresOf, rateText } from "@plimsoll/core/quality/metrics";
+import { sumOfTallies } from "@plimsoll/core/quality/tally";
+import { counted, whole } from "@plimsoll/core/usage/figures";
 import { withIndex } from "@plimsoll/engine/index/shared-index";
 import { table } from "@plimsoll/engine/text/printable";
 import { commandLibrary } from "../command-library.ts";
@@ -57,11 +60,21 @@ async function checkSessions(): Promise<Finding> {
   return { status: "ok", detail: `${found}.` };
 }
 
+function checkPlanner(): Finding {
+  const corpus: Corpus = JSON.parse(readFileSync(installation.corpusFile, "utf8"));
+  const { calls, tokens, rates } = figuresOf(sumOfTallies(corpus.cases.map((each) => scoreCase(corpus, each))));
+  const { request, exchanges, overflows, evidence } = rates;
+  const ran = `${corpus.version}: ${counted(calls, "call")}, ${whole(tokens)} tokens, evidence recall ${rateText(evidence)}`;
+  if (request.value === 1 && exchanges.value === 1 && overflows.value === 0) return { status: "ok", detail: `${ran}.` };
+  return { status: "failed", detail: `${ran}, but some requests were not valid. Install Plimsoll again.` };
+}
+
 /** In the order shown. A check that throws has failed, and the others still run. */
 const checks: Record<string, () => Finding | Promise<Finding>> = {
   installation: checkInstallation,
   extension: checkRegistration,
   settings: checkSettings,
+  planner: checkPlanner,
   index: checkIndex,
   sessions: checkSessions,
 };

@@ -174,6 +174,11 @@ const privacy = z.object({
     .describe("Endpoints on other machines that you declare to be your own."),
 });
 
+const quality = z.object({
+  enabled: z.boolean().default(false).describe("Record each call's quality counts while Pi is idle. No text is kept."),
+  maxSamples: z.int().min(1).max(100_000).default(1000).describe("How many calls' counts are kept, over all sessions."),
+});
+
 const diagnostics = z.object({
   maxJournalBytes: z
     .int()
@@ -193,6 +198,7 @@ export const settingsSchema = z.object({
   project: project.prefault({}),
   compaction: compaction.prefault({}),
   artifacts: artifacts.prefault({}),
+  quality: quality.prefault({}),
   diagnostics: diagnostics.prefault({}),
 });
 

@@ -40,6 +40,7 @@ const REREAD_SHARE = 0.75;
 
 /** Labels a branch's calls from their replies. It only reads the history, and no planner is ever given its labels. */
 export class Hindsight {
+  readonly #usesOf: typeof usesOf;
   readonly #index = new WordIndex();
   readonly #originals: Original[] = [];
   readonly #byId = new Map<string, { original: Original; content: Message["content"] }>();
@@ -47,6 +48,11 @@ export class Hindsight {
   #read = 0;
   #request: Original | undefined;
   #fresh: Original[] = [];
+
+  /** `findUses` stands in for the rules where the evidence is known. */
+  constructor(findUses: typeof usesOf = usesOf) {
+    this.#usesOf = findUses;
+  }
 
   /** Labels each reply that it has not yet seen. `messages` may only grow, and a reply's results must come with it. */
   *follow(messages: readonly Message[]): Generator<CallLabels> {
@@ -83,7 +89,8 @@ export class Hindsight {
   #label(reply: AssistantMessage, text: string | undefined, results: ToolResultMessage[]): CallLabels {
     const calls = new Set(reply.content.flatMap((block) => (block.type === "toolCall" ? block.id : [])));
     this.#answers.set(reply.id, results.filter(({ toolCallId }) => calls.has(toolCallId)).length);
-    const evidence = text === undefined ? [] : usesOf(reply, text, results).flatMap((use) => this.#evidenceOf(use));
+    const evidence =
+      text === undefined ? [] : this.#usesOf(reply, text, results).flatMap((use) => this.#evidenceOf(use));
     return { reply, evidence, request: this.#request, fresh: this.#fresh.slice() };
   }
 

@@ -48,7 +48,11 @@ export class SimulatedCache {
 }
 
 /** A bill as a provider would have reported it, with the recorded reply's own size. */
-export function usageOf(bill: Bill, { prices }: Model, { output, reasoning }: Usage): Usage {
+export function usageOf(
+  bill: Bill,
+  { prices }: Model,
+  { output, reasoning }: Pick<Usage, "output" | "reasoning">,
+): Usage {
   const fresh = bill.tokens - bill.cachedTokens;
   const cacheRead = (bill.cachedTokens * cachePricesOf(prices).read * prices.input) / 1e6;
   const outputCost = (output * prices.output) / 1e6;

@@ -1,19 +1,17 @@
 /** The labels and scores of a session's calls. All that judges a recorded session starts here. */
 
-import { cachePricesOf, requestCost } from "@plimsoll/core/budget/cache-prices";
 import type { Settings } from "@plimsoll/core/config/schema";
-import { billedPromptTokens } from "@plimsoll/core/history/message";
+import type { AssistantMessage } from "@plimsoll/core/history/message";
 import type { RequestPart } from "@plimsoll/core/planner/layout";
 import { requestParts } from "@plimsoll/core/planner/request";
 import { type CallScore, Scorer, type SentCall, sentCallOf } from "@plimsoll/core/quality/call-score";
 import { type CallLabels, Hindsight } from "@plimsoll/core/quality/hindsight";
+import { recordedFacts } from "@plimsoll/core/quality/recorded-call";
 import type { ReplayedCall } from "@plimsoll/core/replay/replay";
-import { causeOfError } from "@plimsoll/core/switches/failure";
 import { calibrationFor, type Meter } from "@plimsoll/core/tokens/meter";
 import { callsOn } from "@plimsoll/pi/session/context";
 import type { Side } from "../api/quality-views.ts";
 import { replayBranch } from "../replay/branch-replay.ts";
-import type { OpenSession } from "../session/open-session.ts";
 import type { EntryRecord } from "../session/open-session-records.ts";
 import type { SessionAnalysis } from "../session/session-analysis.ts";
 
@@ -95,26 +93,11 @@ function* callsAsRecorded(
     }
     held = context.parts.length;
 
-    const { model, usage, plan, planLost } = analysis.call(context.call.callNumber ?? 0);
-    const known = catalogue.find(model);
-    const [tokens, cachedTokens] = [billedPromptTokens(usage), usage.cacheRead];
-    const weight = requestCost(tokens, cachedTokens, cachePricesOf(known?.prices ?? NO_PRICES));
-    const window = plan?.budget.window ?? known?.contextWindow ?? 0;
+    const { model, plan, planLost } = analysis.call(context.call.callNumber ?? 0);
     yield {
+      ...recordedFacts(session.body(context.call).message as AssistantMessage, catalogue.find(model), plan),
       parts: plan ? requestParts(plan.branch, plan.layout, plan.length) : planLost ? undefined : native,
       calibration: calibrationFor(meter, model),
-      bill: { tokens, cachedTokens, weight, cost: Math.max(0, usage.cost.total - usage.cost.output) },
-      // A provider that took a request had room for it, whatever today's catalogue says.
-      window: window && Math.max(window, tokens),
-      overflowed: wasRefusedAsTooLong(session, context.call),
-      plan: plan && { shares: plan.budget.shares, folded: plan.cause !== undefined },
     };
   }
-}
-
-const NO_PRICES = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-
-function wasRefusedAsTooLong(session: OpenSession, record: EntryRecord): boolean {
-  const reply = record.outcome === "error" ? session.body(record).message : null;
-  return reply?.role === "assistant" && causeOfError(reply.errorMessage ?? "") === "overflow";
 }

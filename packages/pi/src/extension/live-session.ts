@@ -9,6 +9,7 @@ import { agentDir } from "../locations.ts";
 import { toMessage } from "../session/messages.ts";
 import { readSession } from "../session/read-session.ts";
 import { CompactionCoordinator } from "./compaction/coordinator.ts";
+import { LiveQuality } from "./live-quality.ts";
 import { outgoingMessages, withoutRecallTools } from "./outgoing.ts";
 import { PiAdapter } from "./pi-adapter.ts";
 import type { PiMessage } from "./pi-types.ts";
@@ -28,6 +29,7 @@ export class LiveSession {
   readonly privacy: PrivacyGate;
   readonly upkeep: Upkeep;
   readonly project: ProjectKnowledge;
+  readonly quality: LiveQuality = new LiveQuality(this);
   /** Why this engine does not fit the entry that loaded it. There is then no coordinator, and Pi compacts by itself. */
   readonly incompatibility: string | undefined;
   readonly coordinator: CompactionCoordinator | undefined;
@@ -126,11 +128,13 @@ export class LiveSession {
     this.project.refreshSoon();
     this.#managed?.settle();
     this.coordinator?.afterTurn();
+    this.quality.afterTurn();
   }
 
   close(): void {
     this.upkeep.close();
     this.project.close();
+    this.quality.close();
     this.coordinator?.cancel();
     this.#managed?.close();
   }

@@ -6,6 +6,7 @@ import { excluded, explain, included, manifest, tokens } from "./last-call.ts";
 import { model } from "./model.ts";
 import { open } from "./open.ts";
 import { privacy } from "./privacy.ts";
+import { quality } from "./quality.ts";
 import { retrieved } from "./retrieved.ts";
 import { fold, off, on, status } from "./state.ts";
 import type { Subcommand } from "./subcommand.ts";
@@ -22,6 +23,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   model,
   privacy,
   project,
+  quality,
   artifacts,
   summaries,
   compaction,

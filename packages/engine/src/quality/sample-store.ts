@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Sample } from "@plimsoll/core/quality/journal-scores";
+import { addTally, emptyTally, type Tally } from "@plimsoll/core/quality/tally";
+import type { Database } from "better-sqlite3";
+import { openCacheDatabase } from "../storage/cache-database.ts";
+import type { Migrations } from "../storage/migrations.ts";
+
+const MIGRATIONS: Migrations = [
+  {
+    name: "samples",
+    sql: "CREATE TABLE samples (id INTEGER PRIMARY KEY, time REAL NOT NULL, model TEXT NOT NULL, tally TEXT NOT NULL) STRICT;",
+  },
+];
+
+function samplesPath(agentDir: string): string {
+  return join(agentDir, "plimsoll", "data", "quality-samples.db");
+}
+
+/** It runs on Pi's thread, so it throws at once if another process holds the lock. */
+function withSamples<Result>(agentDir: string, use: (db: Database) => Result): Result {
+  const db = openCacheDatabase(samplesPath(agentDir), MIGRATIONS, { lockWaitMs: 0 });
+  try {
+    db.pragma("synchronous = NORMAL");
+    return use(db);
+  } finally {
+    db.close();
+  }
+}
+
+/** Keeps the newest `most`, over all sessions. A sample names no session or project. */
+export function storeSamples(agentDir: string, samples: readonly Sample[], most: number): void {
+  withSamples(agentDir, (db) => {
+    const insert = db.prepare("INSERT INTO samples (time, model, tally) VALUES (?, ?, ?)");
+    db.transaction(() => {
+      for (const { time, model, tally } of samples) insert.run(time, model, JSON.stringify(tally));
+      db.prepare("DELETE FROM samples WHERE id <= (SELECT max(id) FROM samples) - ?").run(most);
+    }).immediate();
+  });
+}
+
+/** The sum of the stored samples. With none, it makes no file. */
+export function storedTally(agentDir: string): Tally {
+  if (!existsSync(samplesPath(agentDir))) return emptyTally();
+  const rows = withSamples(agentDir, (db) => db.prepare<[], string>("SELECT tally FROM samples").pluck().all());
+  return rows.reduce((total, row) => addTally(total, JSON.parse(row)), emptyTally());
+}
