@@ -167,3 +167,17 @@ test("marking text revokes a snippet that holds it", async () => {
   await pi.setModel("messages/200k");
   expect(await ask(pi, "Go on.")).not.toContain("4711");
 });
+
+test("snippets keep to their share, and one that a fold dropped can be asked for again", async () => {
+  const files = {
+    "src/rates.js": `function rateTable() {\n${"  add('one more row of the table', 12345);\n".repeat(70)}}`,
+  };
+  await using pi = await start({ files }, { context: { maxProjectTokens: 400 } });
+  await indexed(pi);
+  expect(await ask(pi, "Compare rateTable and cartTotal.")).not.toContain("one more row");
+  expect(await pi.command("/context project")).toMatch(/rateTable: not added: past.*\n.*cartTotal: added/);
+  await pi.command("/context fold");
+  expect(await ask(pi, "Go on.")).not.toContain("4711");
+  await pi.command("/context fold");
+  expect((await ask(pi, "Back to cartTotal.")).match(/4711/g)).toHaveLength(1);
+});

@@ -38,6 +38,7 @@ test.each([
   ["parseLine in tax/index.ts", "src/tax/index.ts parseLine"],
   ["parseLine and tax_rate", "src/tax/index.ts parseLine, src/tax/index.ts tax_rate"],
   ["Write a README.md", ""],
+  ['<file name="/shop/a.png"></file> Fix cartTotal', "src/cart.ts cartTotal"],
   ["Look at cart.ts.", "src/cart.ts"],
   ["See @src/cart.test.ts, (.github/ci.yml) and ./bin/deploy", "src/cart.test.ts, .github/ci.yml, bin/deploy"],
   [

@@ -12,7 +12,7 @@ const READ_CHARACTERS = 4000;
 const MOST_MENTIONS = 24;
 
 /** Files and skills that Pi put into the message are not the user's asking. */
-const ATTACHED = /<(file|skill) name="[^\n]*>[\s\S]*?(?:<\/\1>|$)/g;
+const ATTACHED = /<(file|skill) name="[^\n<>]*>[\s\S]*?(?:<\/\1>|$)/g;
 const PASTED = /```[\s\S]*?(?:```|$)/g;
 const QUOTED_PATH = /[`"']([^`"'\n]{1,200}\.\w{1,10})[`"']/g;
 const WORD = /[^\s`"'“”‘’<>|,;*，。、：；？！（）「」]+/g;
