@@ -10,7 +10,7 @@ const MOST_MATCHES = 200;
 const SHARE_BEFORE = 0.3;
 
 /** Where in `[start, end)` a text matches best: at its longest literal, or where most of the terms come together. */
-export function bestOffset(text: string, { start, end }: { start: number; end: number }, query: Query): number {
+function bestOffset(text: string, { start, end }: { start: number; end: number }, query: Query): number {
   const passage = text.slice(start, end);
   for (const { pattern } of query.literals.toSorted((a, b) => b.text.length - a.text.length)) {
     const at = passage.search(pattern);
