@@ -23,10 +23,10 @@ export const NOTHING_FOUND = /^(?:\(no output\))?\s*Command exited with code 1$/
 
 /** A tool call on one line: its name and its chief argument. */
 export function describeCall({ reply, block, call }: Pick<Exchange, "reply" | "block" | "call">): Rope {
-  const chief = ["command", "path"].find((name) => typeof call.arguments[name] === "string");
-  const isPlain = chief === "command" || (chief === "path" && FILE_TOOL.test(call.name));
+  const chief = ["command", "path", "file_path"].find((name) => typeof call.arguments[name] === "string");
+  const isPlain = chief === "command" || (chief !== undefined && FILE_TOOL.test(call.name));
   const argument = sourceOf(reply, isPlain ? `${block}.${chief}` : `${block}`);
-  const characters = chief === "path" ? 2 * CHARACTERS.call : CHARACTERS.call;
+  const characters = chief?.endsWith("path") ? 2 * CHARACTERS.call : CHARACTERS.call;
   return [quote(sourceOf(reply, `${block}#name`)), " ", ...firstLine(quote(argument), characters)];
 }
 
@@ -136,7 +136,7 @@ export function openErrors(branch: Branch, end: number, tokens: number, count: C
 
 /** Running a command again with its output trimmed differently is still the same attempt. */
 export function subjectOf({ call }: Exchange): string {
-  const { command, path } = call.arguments;
+  const { command, path = call.arguments.file_path } = call.arguments;
   if (typeof command === "string") return (command.split(/ 2>&1| \| /)[0] ?? "").trim();
   return typeof path === "string" ? path : call.name;
 }

@@ -41,6 +41,16 @@ export function resolvePath(folder: FilePath, path: Quote): FilePath {
   return { key: normalise(`${folder.key}/${text}`), spelling };
 }
 
+const HOME = /^(?:\/[A-Za-z]:)?\/(?:(?:home|Users)\/[^/]+|root)(?=\/|$)/;
+
+/** A key as the project's own would start: with `~` spelled out, and a drive as `C:` if it was `c:` or Git Bash's `/c`. */
+export function keyIn(project: FilePath, { key }: FilePath): string {
+  if (/^\/~(?:\/|$)/.test(key)) return (HOME.exec(project.key)?.[0] ?? "/~") + key.slice(2);
+  const drive = /^\/([A-Za-z]):/.exec(project.key);
+  const start = /^\/([A-Za-z]):?(?=\/|$)/.exec(key);
+  return drive && start && drive[1]?.toLowerCase() === start[1]?.toLowerCase() ? key.replace(start[0], drive[0]) : key;
+}
+
 function normalise(path: string): string {
   const segments: string[] = [];
   for (const segment of path.split(/[/\\]/)) {

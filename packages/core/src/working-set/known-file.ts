@@ -49,6 +49,16 @@ export class KnownFile {
     this.shiftedAt = at;
   }
 
+  /** A command may change a file that it has itself just written or shown, so that text counts as from before it. */
+  changedBy(at: number): void {
+    this.mayHaveChanged(at);
+    if (Math.max(this.usedAt, this.matchedAt) < at) return;
+    for (const fragment of this.fragments) {
+      fragment.numberedAt = Math.min(fragment.numberedAt, at - 1);
+      for (const line of fragment.lines) line.seenAt = Math.min(line.seenAt, at - 1);
+    }
+  }
+
   isExact(fragment: Fragment): boolean {
     return fragment.start !== undefined && fragment.numberedAt >= this.shiftedAt;
   }

@@ -7,8 +7,14 @@ export interface Word {
   start?: number;
 }
 
+/** Parentheses start one, and a change of folder ends with it. */
+export interface Shell {
+  parent?: Shell;
+}
+
 export interface Command {
   words: Word[];
+  shell: Shell;
   /** The file that its output goes to. */
   output?: { file: Word; appends: boolean };
   /** The body of its here-document, as `[start, end)`, if the shell passes it on unchanged. */
@@ -22,7 +28,8 @@ const TOKEN =
 
 export function parseScript(script: string): Pipeline[] {
   const pipelines: Pipeline[] = [];
-  let command: Command = { words: [] };
+  let shell: Shell = {};
+  let command: Command = { words: [], shell };
   let pipeline: Pipeline = [command];
   let redirect: string | undefined;
   let documents: { command: Command; marker: string; quoted: boolean }[] = [];
@@ -38,7 +45,9 @@ export function parseScript(script: string): Pipeline[] {
     } else if (operator !== undefined && /[<>]/.test(operator)) {
       redirect = operator.includes(">&") ? undefined : operator;
     } else if (operator !== undefined) {
-      command = { words: [] };
+      if (operator === "(") shell = { parent: shell };
+      if (operator === ")") shell = shell.parent ?? shell;
+      command = { words: [], shell };
       if (operator === "|") pipeline.push(command);
       else {
         pipelines.push(pipeline);

@@ -42,6 +42,14 @@ describe("the known text of files", () => {
     expect(known("a.ts")).toEqual([[1, text]]);
   });
 
+  it.each([
+    ["/home/u/shop", ["~/shop/a.ts", "@a.ts", "a.ts"]],
+    ["C:\\Users\\u\\shop", ["c:/Users/u/shop/a.ts", "/c/Users/u/shop/a.ts", "~\\shop\\a.ts", ".\\a.ts"]],
+  ])("in %s, knows one file by the names %j", (cwd, paths) => {
+    const history = historyOf([{ text: "", calls: paths.map((path) => read(path, "a")) }]);
+    expect(new Workspace(Branch.of(history), cwd).catchUp().files.size).toBe(1);
+  });
+
   it("joins neighbouring reads, keeps gaps, and leaves out the tool's footer", () => {
     const { known } = after(
       read("a.ts", "b\nc\n\n[9 more lines in file. Use offset=4 to continue.]", 2),
@@ -127,12 +135,59 @@ describe("the known text of files", () => {
     ["git stash", true],
     ["npx prettier --write .", true],
     ["python3 - <<'END'\nopen('src/a.ts', 'w').write('')\nEND", true],
+    ["perl -0pi -e 's/a/b/' src/a.ts", true],
+    ["sed -Ei 's/a/b/' src/a.ts", true],
+    ["LC_ALL=C sed --in-place 's/a/b/' src/a.ts", true],
+    ['for f in src/*; do sed -i s/a/b/ "$f"; done', true],
+    ["rg -l a | xargs sed -i s/a/b/", true],
+    ["find . -name '*.ts' -exec sed -i s/a/b/ {} +", true],
+    ["git -C . checkout main", true],
+    ["(cd docs && ls); rm src/a.ts", true],
+    ["pushd src && rm a.ts", true],
+    ["(cd docs && rm src/a.ts)", false],
+    ["perl -0pi -e 's/a/b/' src/b.ts", false],
     ["cp src/a.ts src/b.ts", false],
     ["mv docs/* old/", false],
     ["git checkout -b topic && git stash list", false],
     ["npm test 2>&1 > log.txt", false],
   ])("after `%s`, doubt about a file is %s", (command, doubted) => {
     expect(after(read("src/a.ts", "a"), bash(command)).isDoubted("src/a.ts")).toBe(doubted);
+  });
+
+  it("takes neither a blocked command's here-document nor a complaint for a file's text", () => {
+    const blocked = { ...bash("cat > a.ts <<'END'\nnew\nEND", "Blocked by the user."), isError: true };
+    const missing = bash("cat a.ts | head -50", "cat: a.ts: No such file or directory\n");
+    expect(after(read("a.ts", "old"), blocked, missing).known("a.ts")).toEqual([[1, "old"]]);
+  });
+
+  it.each([
+    ["cat > a.ts <<'END'\na\nEND\nnpx prettier --write a.ts", true],
+    ["cat a.ts && echo b >> a.ts", true],
+    ["echo a >> a.ts && cat a.ts", false],
+  ])("after `%s`, doubt about the text that it gave is %s", (command, doubted) => {
+    const file = after(bash(command, "a\n")).workspace.files.get("/shop/a.ts");
+    expect(file?.fragments[0]?.lines.every(({ seenAt }) => seenAt < file.changedAt)).toBe(doubted);
+  });
+
+  it.each([
+    ["apply_patch", { input: "*** Update File: a.ts" }, true],
+    ["multi_edit", { file_path: "a.ts" }, true],
+    ["edit", { file_path: "a.ts", old_string: "a", new_string: "b" }, true],
+    ["powershell", { command: "Set-Content .\\a.ts b" }, true],
+    ["powershell", { command: "npm test" }, false],
+    ["todo_write", { todos: [] }, false],
+    ["grep", { path: "a.ts" }, false],
+  ])("after the tool %s with %j, doubt about a file is %s", (name, values, doubted) => {
+    const seen = { name: "read", arguments: { file_path: "a.ts" }, result: "a" };
+    expect(after(seen, { name, arguments: values, result: "Done." }).isDoubted("a.ts")).toBe(doubted);
+  });
+
+  it("doubts a file after the user's own command changes it", () => {
+    const { workspace, isDoubted } = after(read("a.ts", "a"));
+    const content = [{ type: "text" as const, text: "Ran `git restore a.ts`\n(no output)" }];
+    workspace.branch.append({ role: "note", source: "shell", id: "shell", time: 1, content });
+    workspace.catchUp();
+    expect(isDoubted("a.ts")).toBe(true);
   });
 
   it("doubts the rest of a file when a part of it reads differently", () => {

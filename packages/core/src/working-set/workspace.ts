@@ -1,9 +1,9 @@
 import type { Branch } from "../history/branch.ts";
 import { type Quote, textOfRope } from "../history/quote.ts";
 import type { Ranker } from "../ranking/contest.ts";
-import { type FileEvent, type FilePath, projectFolder } from "./file-event.ts";
+import { type FileEvent, type FilePath, keyIn, projectFolder } from "./file-event.ts";
 import { KnownFile } from "./known-file.ts";
-import { eventsOf } from "./tool-events.ts";
+import { eventsOf, eventsOfNote } from "./tool-events.ts";
 
 /** A command's output that holds file text which cannot be placed. */
 export interface Printout {
@@ -23,7 +23,7 @@ export class Workspace {
   /** What orders the candidates of a fold or a retrieval in place of their static scores, if anything does. */
   readonly ranker: () => Ranker | undefined;
   readonly #project: FilePath;
-  #exchanges = 0;
+  #read = 0;
 
   constructor(branch: Branch, cwd: string, ranker: Workspace["ranker"] = () => undefined) {
     this.branch = branch;
@@ -31,19 +31,21 @@ export class Workspace {
     this.#project = projectFolder(cwd);
   }
 
-  /** Takes the exchanges that the branch has gained. */
+  /** Takes the messages that the branch has gained. */
   catchUp(): this {
-    for (const exchange of this.branch.exchanges.slice(this.#exchanges)) {
-      for (const event of eventsOf(exchange, this.#project)) this.#apply(event, exchange.resultAt);
-      this.#exchanges++;
+    for (; this.#read < this.branch.length; this.#read++) {
+      const at = this.#read;
+      const exchange = this.branch.exchangeAt(at);
+      const events = exchange ? eventsOf(exchange, this.#project) : eventsOfNote(this.branch.at(at), this.#project);
+      for (const event of events) this.#apply(event, at);
     }
     return this;
   }
 
   #apply(event: FileEvent, at: number): void {
     if (event.kind === "changed") {
-      const { key } = event.path;
-      for (const [name, file] of this.files) if (name === key || name.startsWith(`${key}/`)) file.mayHaveChanged(at);
+      const key = keyIn(this.#project, event.path);
+      for (const [name, file] of this.files) if (name === key || name.startsWith(`${key}/`)) file.changedBy(at);
       return;
     }
     if (event.kind === "printed") {
@@ -53,8 +55,9 @@ export class Workspace {
       this.printouts.set(textOfRope([event.command]), { command: event.command, text });
       return;
     }
-    const file = this.files.get(event.path.key) ?? new KnownFile(event.path);
-    this.files.set(event.path.key, file);
+    const key = keyIn(this.#project, event.path);
+    const file = this.files.get(key) ?? new KnownFile(event.path);
+    this.files.set(key, file);
     const touched = this.touched.get(at) ?? [];
     touched.push({ kind: event.kind, file });
     this.touched.set(at, touched);
