@@ -68,10 +68,15 @@ export class PlanJournal {
     for (const record of chain) {
       const at = branch.positionOf(record.after);
       if (at === undefined || (record.type === "fold" && at !== record.length - 1)) return undefined;
-      layout =
-        record.type === "fold"
-          ? render(branch, record)
-          : withAddition(branch, layout, { at, sections: loadSections(branch, record.sections) });
+      try {
+        layout =
+          record.type === "fold"
+            ? render(branch, record)
+            : withAddition(branch, layout, { at, sections: loadSections(branch, record.sections) });
+      } catch {
+        // A damaged record may point anywhere. The session then folds afresh, as it does after a wrong checksum.
+        return undefined;
+      }
       if (layout.id !== record.id) return undefined;
     }
     return layout;

@@ -2,8 +2,25 @@ import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync 
 import { dirname, join } from "node:path";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { JournalRecord } from "@plimsoll/core/planner/records";
+import * as z from "zod";
 
 export const JOURNAL_FORMAT = "plimsoll-plans-v1";
+
+/** What is used of a record unchecked. A layout's text is checked against its id when it is rendered. */
+const usableRecord = z.discriminatedUnion("type", [
+  z.object({ type: z.enum(["fold", "addition"]), id: z.string(), after: z.string() }),
+  z.object({
+    type: z.literal("call"),
+    after: z.string(),
+    model: z.string(),
+    layout: z.string().nullable(),
+    budget: z.object({ window: z.number(), shares: z.object({}) }),
+    estimatedTokens: z.number(),
+    reportedTokens: z.number(),
+    expectedFold: z.number(),
+    account: z.record(z.enum(["spent", "baseline", "baselineTokens", "baselineDropped"]), z.number()),
+  }),
+]);
 
 export function journalFolder(agentDir: string): string {
   return join(agentDir, "plimsoll", "data", "plans");
@@ -15,7 +32,7 @@ export function journalPath(agentDir: string, sessionId: string): string {
   return join(journalFolder(agentDir), `${name.slice(0, 200)}.jsonl`);
 }
 
-/** The records that can be read; none if there is no journal. A line that a crash tore is skipped. */
+/** The records that can be read; none if there is no journal. A torn or damaged line is skipped. */
 export function readJournal(path: string): JournalRecord[] {
   if (!statSync(path, { throwIfNoEntry: false })) return [];
   return readFileSync(path, "utf8")
@@ -25,7 +42,7 @@ export function readJournal(path: string): JournalRecord[] {
       if (stored && "format" in stored && stored.format !== JOURNAL_FORMAT) {
         throw new Error(`${path} has the format ${stored.format}, which this version of Plimsoll cannot read.`);
       }
-      return stored && "type" in stored ? stored : [];
+      return stored && "type" in stored && usableRecord.safeParse(stored).success ? stored : [];
     });
 }
 
@@ -37,18 +54,20 @@ export function appendToJournal(path: string, records: readonly JournalRecord[])
   appendFileSync(path, [header, ...records.map(encode)].join("\n"), { mode: 0o600 });
 }
 
-/** Deletes the journals written longest ago, until all fit. Their sessions still open, as if they had been unmanaged. */
+/** Keeps the journals written last, as far as they fit. The others' sessions still open, as if they had been unmanaged. */
 export function pruneJournals(agentDir: string, maxBytes: number, keep: string): void {
   const folder = journalFolder(agentDir);
   if (!statSync(folder, { throwIfNoEntry: false })) return;
   const files = readdirSync(folder).flatMap((name) => {
     const stats = statSync(join(folder, name), { throwIfNoEntry: false });
-    return stats ? { path: join(folder, name), size: stats.size, time: stats.mtimeMs } : [];
+    return stats?.isFile() ? { path: join(folder, name), size: stats.size, time: stats.mtimeMs } : [];
   });
   let bytes = 0;
-  for (const { path, size } of files.sort((a, b) => b.time - a.time)) {
-    bytes += size;
-    if (bytes > maxBytes && path !== keep) rmSync(path, { force: true });
+  for (const { path, size } of files.sort(
+    (a, b) => Number(b.path === keep) - Number(a.path === keep) || b.time - a.time,
+  )) {
+    if (bytes + size > maxBytes && path !== keep) rmSync(path, { force: true });
+    else bytes += size;
   }
 }
 
