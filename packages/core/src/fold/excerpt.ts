@@ -12,7 +12,7 @@ export function fenced(rope: Rope): Rope {
 
 /** Never between the halves of a surrogate pair, which providers reject. */
 export function boundary(text: string, index: number): number {
-  return /[\uDC00-\uDFFF]/.test(text[index] ?? "") ? index - 1 : index;
+  return index > 0 && /[\uDC00-\uDFFF]/.test(text[index] ?? "") ? index - 1 : index;
 }
 
 /** The start of a text's first line, to stand on one line of a list. */

@@ -25,8 +25,11 @@ export function lastReplyAt(branch: Branch): number {
 export function freshFrom(branch: Branch): number {
   const replyAt = lastReplyAt(branch);
   if (replyAt >= 0 && branch.exchanges.at(-1)?.replyAt === replyAt) return replyAt;
-  if (branch.requestAt > replyAt) return branch.requestAt;
-  return replyAt + 1 < branch.length ? replyAt + 1 : Math.max(0, replyAt);
+  if (branch.requestAt <= replyAt) return replyAt + 1 < branch.length ? replyAt + 1 : Math.max(0, replyAt);
+  // A request is often about what came just before it, such as the output of the user's own command.
+  let from = branch.requestAt;
+  for (let at = from - 1; branch.messages[at]?.role === "note"; at--) if (isSent(branch.at(at))) from = at;
+  return from;
 }
 
 export function chooseCut(branch: Branch, room: TailRoom): Cut {

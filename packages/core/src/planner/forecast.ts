@@ -95,16 +95,20 @@ export class Forecaster {
     return tokens;
   }
 
-  /** Starts again from a stored reply whose request is known, or from none. */
-  anchor(branch: Branch, call?: { at: number; model: string; sending: Sending }): void {
+  /** Starts again from a stored reply whose request is known, or from none. A journalled call has taught already. */
+  anchor(branch: Branch, call?: { at: number; model: string; sending: Sending; isJournalled: boolean }): void {
     this.#billed = undefined;
     const reply = call && branch.at(call.at);
     if (!call || reply?.role !== "assistant") return;
     const { at, model, sending } = call;
     const request = { model, measure: measureOf(branch, sending, model, at), extendsLast: false };
-    this.calibration(model);
+    const calibration = this.calibration(model);
     const foldId = sending === "native" ? null : sending.foldId;
     this.record({ request, foldId, length: at, tokens: this.predict(model, request.measure) }, reply);
+    const { gauges } = this.#meter;
+    if (call.isJournalled && calibration.samples > 0 && gauges[model]) {
+      this.#meter = { ...this.#meter, gauges: { ...gauges, [model]: { ...gauges[model], calibration } } };
+    }
   }
 
   /** A server that cuts a long prompt reports only what it kept, and that must not make the history look small. */

@@ -221,6 +221,24 @@ describe("when room runs out", () => {
     expect(text).toContain(log(20, "small").result);
   });
 
+  it("sends the output of the user's command whole with the request that follows it", () => {
+    const session = planning();
+    const { result } = log(2000, "mine");
+    go(session, { user: "Start." }, ...filler(3), answer("Done."));
+    session.messages.push(note("shell", result, { id: "shell" }));
+    go(session, { user: "What is wrong there?" });
+    expect(folded(session).text.includes(result)).toBe(true);
+  });
+
+  it("learns from a call once, however often it is resumed", () => {
+    const session = planning();
+    go(session, { user: "Start." }, ...filler(3), answer("Done."), { user: "More." });
+    const before = session.planner.calibration(session.model.key).calibration;
+    session.restart();
+    session.plan();
+    expect(session.planner.calibration(session.model.key).calibration).toEqual(before);
+  });
+
   it("shrinks pastes before any other of the user's words, and then the oldest", () => {
     const session = planning(modelOf(32_000));
     go(session, { user: "Rule one." }, answer("Yes."), { user: `My log:\n${log(2000).result}` }, answer("Yes."), {

@@ -240,6 +240,9 @@ export class Planner {
     const sending = record?.layout ? journal.layout(branch, record.layout, this.#standing.layout) : "native";
     const isStale = record?.layout === null && !stillMeasures(branch, record, at);
     const isKnown = reply?.role === "assistant" && sending && !this.#standing.broken && !isStale;
-    this.#forecaster.anchor(branch, isKnown ? { at, model: record?.model ?? reply.model, sending } : undefined);
+    this.#forecaster.anchor(
+      branch,
+      isKnown ? { at, model: record?.model ?? reply.model, sending, isJournalled: record !== undefined } : undefined,
+    );
   }
 }
