@@ -35,6 +35,10 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
 
   guardWaysOut(pi, sessionOf);
   pi.on(
+    "before_provider_request",
+    guarded((session, event: { payload: unknown }) => session.beforeRequest(event.payload)),
+  );
+  pi.on(
     "session_start",
     guarded((session) => start(session, pi)),
   );

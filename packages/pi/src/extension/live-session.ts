@@ -16,6 +16,7 @@ import type { PiMessage } from "./pi-types.ts";
 import { PrivacyGate } from "./privacy/gate.ts";
 import { tell } from "./privacy/refusal.ts";
 import { ProjectKnowledge } from "./project/project-knowledge.ts";
+import { withReplyRoom } from "./reply-room.ts";
 import { statusLine } from "./status-line.ts";
 import { Upkeep } from "./upkeep.ts";
 
@@ -43,6 +44,8 @@ export class LiveSession {
   fallbacks = 0;
   #managed: ManagedSession | undefined;
   #fellBack = false;
+  /** The plan whose request is yet to leave. Cache warming repeats a request later, and means its limit of one token. */
+  #unsent: Plan | undefined;
   readonly #told = new Set<string>();
 
   constructor(context: ExtensionContext, pi: ExtensionAPI, incompatibility: string | undefined) {
@@ -101,7 +104,7 @@ export class LiveSession {
         plan.mode === "managed"
           ? outgoingMessages(this.adapter, planner.branch(), plan.layout, list, clean)
           : withoutRecallTools(clean(list), (name) => this.ownTools.has(name));
-      [this.lastPlan, this.#fellBack] = [plan, false];
+      [this.lastPlan, this.#unsent, this.#fellBack] = [plan, plan, false];
       if (plan.tooLarge) this.#refuse(plan);
       return messages;
     } catch (error) {
@@ -113,7 +116,15 @@ export class LiveSession {
     }
   }
 
+  /** Undefined leaves the provider's payload as it is. */
+  beforeRequest(payload: unknown): object | undefined {
+    const plan = this.#unsent;
+    this.#unsent = undefined;
+    return plan && withReplyRoom(payload, plan);
+  }
+
   afterMessage(message: PiMessage): void {
+    this.#unsent = undefined;
     const receipt = message.role === "assistant" ? this.privacy.noteReply({ time: message.timestamp }) : undefined;
     const reply = this.lastPlan && message.role === "assistant" ? toMessage(message, "") : null;
     const record = reply?.role === "assistant" ? this.managed.record(reply, receipt) : undefined;
