@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { nearestKey } from "./nearest-key.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
-import { hasMembers, isRecord, type KeyPath, keyOf, schemaAt, shapeAt } from "./shape.ts";
+import { hasMembers, isRecord, type KeyPath, keyOf, ruleBrokenByName, schemaAt, shapeAt } from "./shape.ts";
 import { expectation, quoted } from "./wording.ts";
 
 export interface Assignment {
@@ -33,6 +33,8 @@ export function checkValue(path: KeyPath, value: unknown): { value: unknown } | 
 }
 
 export function unknownKey(path: KeyPath, meant = nearestKey(path)): string {
+  const rule = ruleBrokenByName(path);
+  if (rule) return `${quoted(keyOf(path))} is not a setting: a name in ${keyOf(path.slice(0, -1))} ${rule}.`;
   return `${quoted(keyOf(path))} is not a setting.${meant ? ` Did you mean ${keyOf(meant)}?` : ""}`;
 }
 

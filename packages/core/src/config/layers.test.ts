@@ -44,10 +44,18 @@ it("names a bad value and a typo by line, and applies the rest", () => {
   ]);
 });
 
+it.each(["gpt-5", "openai/gpt-*"])("names the override %s, which no model can match, and applies the rest", (name) => {
+  const { settings, notices } = resolve({
+    modelAwareness: { overrides: { [name]: { ledgerTokens: 1 }, "*": { ledgerTokens: 2 } } },
+  });
+  expect(settings.modelAwareness.overrides).toEqual({ "*": { ledgerTokens: 2 } });
+  expect(notices).toEqual([expect.stringMatching(/gpt-.*provider\/model/)]);
+});
+
 it("takes names that objects inherit as any other", () => {
-  const text = `{ "__proto__": { "a": 1 }, "modelAwareness": { "overrides": { "constructor": { "ledgerTokens": 1 } } } }`;
+  const text = `{ "__proto__": { "a": 1 }, "privacy": { "paths": { "constructor": "local-only" } } }`;
   const { settings, notices } = resolve(text);
-  expect(settings.modelAwareness.overrides).toEqual({ constructor: { ledgerTokens: 1 } });
+  expect(settings.privacy.paths).toEqual({ constructor: "local-only" });
   expect(notices).toEqual([expect.stringContaining('"__proto__" is not a setting')]);
 });
 

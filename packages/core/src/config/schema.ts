@@ -52,7 +52,7 @@ const override = z
 
 const modelAwareness = z.object({
   overrides: z
-    .record(z.string(), override)
+    .record(z.string().regex(/^(?:\*|[^/*\s]+\/(?:\*|[^*]+))$/, "must be *, provider/* or provider/model"), override)
     .default({})
     .describe("Limits and shares for some models. `*`, `provider/*` and `provider/model` apply in that order."),
 });

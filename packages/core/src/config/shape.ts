@@ -54,6 +54,15 @@ export function schemaAt(path: KeyPath): z.ZodType | undefined {
   return path.reduce<z.ZodType | undefined>((schema, name) => schema && memberOf(schema, name), settingsSchema);
 }
 
+/** What the names of a map must be like, if the path ends in one that is not. */
+export function ruleBrokenByName(path: KeyPath): string | undefined {
+  const holder = schemaAt(path.slice(0, -1));
+  const map = holder && unwrap(holder);
+  if (!(map instanceof z.ZodRecord)) return undefined;
+  const message = z.safeParse(map.keyType, path.at(-1)).error?.issues[0]?.message;
+  return message?.startsWith("must ") ? message : undefined;
+}
+
 export function valueAt(root: unknown, path: KeyPath): unknown {
   return path.reduce((value, name) => (isRecord(value) && Object.hasOwn(value, name) ? value[name] : undefined), root);
 }
