@@ -53,11 +53,18 @@ export function lastStepAsText(
     const shortened = tokens > cap;
     const body = shortened ? bothEnds(source, charactersIn(source.text, cap, count)) : [quote(source)];
     const hidden = imagesOf(branch.at(at)).length - (images.get(at) ?? 0);
-    const hint = room.canSearch && branch.at(at).role === "toolResult" ? `; ${SEARCH_HINT}` : "";
+    const hint = hintFor(branch.at(at), room.canSearch);
     const remarks = `${shortened ? ` (shortened${hint})` : ""}${hidden > 0 ? ` (${hidden} image(s) not shown)` : ""}`;
     const rope = [`${handleOf(at)} `, ...heading, `${remarks}:\n`, ...fenced(body)];
     return { kind: "lastStep", at, shortened: shortened || hidden > 0, images: images.get(at), rope };
   });
+}
+
+/** Told only that a read was shortened, a model asks for the same lines again. */
+function hintFor(message: Message, canSearch: boolean): string {
+  if (message.role !== "toolResult") return "";
+  if (message.toolName === "read") return " to fit; read less at a time to see the rest";
+  return canSearch ? `; ${SEARCH_HINT}` : "";
 }
 
 export function imagesOf(message: Message): ImageBlock[] {

@@ -69,8 +69,12 @@ function placeIn(folder: FilePath, script: Source): Place {
   };
 }
 
+/** Bounded, so that no pattern takes long over it. */
 function lineOf(command: Command): string {
-  return command.words.map((word) => word.text.slice(0, 100)).join(" ");
+  return command.words
+    .slice(0, 200)
+    .map((word) => word.text.slice(0, 100))
+    .join(" ");
 }
 
 function changesOf(command: Command, script: Source, place: Place): FileEvent[] {
