@@ -110,6 +110,24 @@ it("works in a window of 8,000 tokens", async () => {
   }
 });
 
+it("lets a router take a large message to a larger model, and recovers when it turns to a smaller one", async () => {
+  const router = fileWith(
+    `const windows = ["32k", "200k"];
+    export default (pi) => pi.registerVirtualModel({ provider: "router", id: "auto", name: "Auto",
+      route: (_, { modelRegistry }) => ({ model: modelRegistry.find("chat", windows.shift() ?? "32k"), thinkingLevel: "off" }) });`,
+    join(scratchFolder(), "router.mjs"),
+  );
+  const plimsoll = { compaction: { model: "none" } };
+  await using pi = await startManagedPi({ model: "router/auto", extensions: [router, EXTENSION], plimsoll });
+  const paste = "the cart is wrong ".repeat(12_000);
+  await pi.prompt(FIRST_WORDS);
+  await pi.prompt(paste);
+  expect([pi.provider.lastRequest().text.includes(paste), warningsOf(pi)]).toEqual([true, []]);
+  await pi.prompt("Sum it up.");
+  const { model, error, text } = pi.provider.lastRequest();
+  expect([model, error, text.includes(FIRST_WORDS)]).toEqual(["32k", undefined, true]);
+});
+
 it("folds afresh when its journal is damaged", async () => {
   await using pi = await foldedPi();
   const folder = join(pi.agentDir, "plimsoll/data/plans");

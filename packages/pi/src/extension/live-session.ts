@@ -105,7 +105,8 @@ export class LiveSession {
           ? outgoingMessages(this.adapter, planner.branch(), plan.layout, list, clean)
           : withoutRecallTools(clean(list), (name) => this.ownTools.has(name));
       [this.lastPlan, this.#unsent, this.#fellBack] = [plan, plan, false];
-      if (plan.tooLarge) this.#refuse(plan);
+      // Behind a router the window is a guess, and a large message may be just what sends it to a larger model.
+      if (plan.tooLarge && this.adapter.context.model?.api !== "pi-virtual") this.#refuse(plan);
       return messages;
     } catch (error) {
       const filtered = this.privacy.cleaner()(list);
