@@ -89,6 +89,22 @@ config
   .description("print the file's JSON Schema")
   .action(async () => (await import("./commands/config.ts")).schema());
 
+const ranking = program.command("ranking").description("learn an order for what folds keep and retrieval returns");
+ranking
+  .command("status", { isDefault: true })
+  .description("show the mode, the models and the last trial")
+  .action(async (options) => (await import("./commands/ranking.ts")).status(options));
+ranking
+  .command("train")
+  .description("train a model on what recorded sessions went on to use")
+  .argument("[session...]", "paths, or starts of ids (default: recent long sessions, less a third for promotion)")
+  .action(async (sessions, options) => (await import("./commands/ranking.ts")).train(sessions, options));
+ranking
+  .command("promote")
+  .description("try the trained model on other sessions, and promote it if it does better")
+  .argument("[session...]", "paths, or starts of ids (default: recent long sessions that it was not trained on)")
+  .action(async (sessions, options) => (await import("./commands/ranking.ts")).promote(sessions, options));
+
 program
   .command("install")
   .description("register this copy of Plimsoll with Pi")

@@ -4,6 +4,7 @@ import type { AssistantMessage } from "@plimsoll/core/history/message";
 import { PlanJournal } from "@plimsoll/core/planner/journal";
 import { Planner, type PlannerPorts } from "@plimsoll/core/planner/planner";
 import type { CallRecord, JournalRecord } from "@plimsoll/core/planner/records";
+import { RankingInForce } from "../ranking/ranking-in-force.ts";
 import { readCalibration, writeCalibration } from "./calibration-files.ts";
 import { appendToJournal, journalPath, pruneJournals, readJournal } from "./journal-file.ts";
 
@@ -23,6 +24,7 @@ export interface ManagedSessionOptions extends Pick<PlannerPorts, "additionSourc
 export class ManagedSession {
   readonly planner: Planner;
   readonly journal: PlanJournal;
+  readonly ranking: RankingInForce;
   readonly #options: ManagedSessionOptions;
   readonly #learned = new Set<string>();
   #path: string | undefined;
@@ -34,6 +36,7 @@ export class ManagedSession {
     const journal = new PlanJournal(records, (record) => this.#append([record]));
     this.journal = journal;
     const storedCalibration = (model: string): ReturnType<typeof readCalibration> => readCalibration(agentDir, model);
+    this.ranking = new RankingInForce(agentDir, options.onFault);
     this.planner = new Planner({
       adapter,
       journal,
@@ -42,6 +45,7 @@ export class ManagedSession {
       now: Date.now,
       additionSources,
       isRevoked,
+      ranker: () => this.ranking.ranker(settings().ranking.mode),
     });
   }
 

@@ -8,6 +8,7 @@ import type { IndexedSession } from "@plimsoll/engine/index/records";
 import { withIndex } from "@plimsoll/engine/index/shared-index";
 import { journalPath } from "@plimsoll/engine/plans/journal-file";
 import { ScoreCache, type ScoreSlot } from "@plimsoll/engine/quality/score-cache";
+import { rankingStamp } from "@plimsoll/engine/ranking/ranking-in-force";
 import { catalogueFiles } from "@plimsoll/pi/catalogue/catalogue-files";
 import { BUILD } from "@plimsoll/pi/extension/version/build";
 import { titleOf } from "@plimsoll/pi/session/title";
@@ -107,7 +108,10 @@ function assignmentsOf(
     try {
       const contenders =
         byFolder.get(summary.cwd) ??
-        contendersIn(agentDir, summary.cwd, sides).map((contender) => ({ contender, name: digest(contender) }));
+        contendersIn(agentDir, summary.cwd, sides).map((contender) => ({
+          contender,
+          name: nameOf(contender, agentDir),
+        }));
       byFolder.set(summary.cwd, contenders);
       const stamp = digest([common, stampOf(path), stampOf(journalPath(agentDir, summary.id))]);
       const slots = contenders.map(({ contender, name }) => {
@@ -161,6 +165,10 @@ function scoresOf(assignments: readonly Assignment[]): ArchiveScores {
     else result.failures.push({ key, title: titleOf(session.path, session.summary), message: failure });
   }
   return result;
+}
+
+function nameOf(contender: Contender, agentDir: string): string {
+  return digest([contender, contender.kind === "replay" && rankingStamp(agentDir, contender.settings)]);
 }
 
 function digest(value: unknown): string {

@@ -7,6 +7,7 @@ import { requestParts } from "@plimsoll/core/planner/request";
 import { type CallScore, Scorer, type SentCall, sentCallOf } from "@plimsoll/core/quality/call-score";
 import { type CallLabels, Hindsight } from "@plimsoll/core/quality/hindsight";
 import { recordedFacts } from "@plimsoll/core/quality/recorded-call";
+import type { Ranker } from "@plimsoll/core/ranking/contest";
 import type { ReplayedCall } from "@plimsoll/core/replay/replay";
 import { calibrationFor, type Meter } from "@plimsoll/core/tokens/meter";
 import { callsOn } from "@plimsoll/pi/session/context";
@@ -20,7 +21,8 @@ const MOST_BRANCHES = 32;
 
 /** A side, with the settings that it comes to in one session's folder. */
 export type Contender =
-  Extract<Side, { kind: "recorded" }> | (Omit<Extract<Side, { kind: "replay" }>, "set"> & { settings: Settings });
+  | Extract<Side, { kind: "recorded" }>
+  | (Omit<Extract<Side, { kind: "replay" }>, "set"> & { settings: Settings; ranker?: Ranker });
 
 export interface ScoredCall {
   record: EntryRecord;

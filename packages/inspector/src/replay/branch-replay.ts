@@ -4,8 +4,10 @@ import type { Model } from "@plimsoll/core/models/model";
 import { PlanJournal } from "@plimsoll/core/planner/journal";
 import { isOpen } from "@plimsoll/core/privacy/destination";
 import type { PrivateHistory } from "@plimsoll/core/privacy/filter";
+import type { Ranker } from "@plimsoll/core/ranking/contest";
 import { calibratedCount, type RecordedCall, type ReplayedCall, replay } from "@plimsoll/core/replay/replay";
 import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
+import { RankingInForce } from "@plimsoll/engine/ranking/ranking-in-force";
 import type { Catalogue } from "@plimsoll/pi/catalogue/catalogue";
 import { NO_MODEL } from "@plimsoll/pi/session/messages";
 import type { Trial } from "../api/replay-views.ts";
@@ -29,7 +31,7 @@ export function replayBranch(
   analysis: SessionAnalysis,
   branch: readonly EntryRecord[],
   settings: Settings,
-  trial: Pick<Trial, "model" | "cacheNeverExpires">,
+  trial: Pick<Trial, "model" | "cacheNeverExpires"> & { ranker?: Ranker },
   agentDir: string,
 ): Generator<ReplayedCall> {
   const { session, catalogue } = analysis;
@@ -55,6 +57,7 @@ export function replayBranch(
     model,
     countRequest: calibratedCount(analysis.meterAfter(branch)),
     cacheExpires: !trial.cacheNeverExpires,
+    ranker: trial.ranker ?? new RankingInForce(agentDir).ranker(settings.ranking.mode),
   });
 }
 

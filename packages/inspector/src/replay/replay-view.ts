@@ -89,7 +89,7 @@ function doubtOf(recorded: AnalysedCall[]): string {
     : "";
 }
 
-function assumptionsOf({ trial, recorded: { catalogue } }: SessionReplay, models: Model[]): string[] {
+function assumptionsOf({ trial, rankingNotice, recorded: { catalogue } }: SessionReplay, models: Model[]): string[] {
   const lifetimes = [...new Set(models.map((model) => duration(cacheLifetimeOf(model))))].join(" or ");
   return [
     "The replies and tool results are the recorded ones. A model that was shown less might have read a file again, and that is not counted.",
@@ -101,6 +101,7 @@ function assumptionsOf({ trial, recorded: { catalogue } }: SessionReplay, models
     ...(models.some(({ contextWindow }) => contextWindow < BASELINE.reserve + BASELINE.kept)
       ? ["In so small a window Pi alone compacts on most calls, so its figure is rough."]
       : []),
+    ...(rankingNotice ? [rankingNotice] : []),
     "Replies and cache warming are left out of every total.",
     ...models.map(({ key, prices, contextWindow }) => {
       const window = `a window of ${whole(contextWindow)} tokens`;

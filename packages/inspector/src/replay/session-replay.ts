@@ -2,6 +2,7 @@ import type { Settings } from "@plimsoll/core/config/schema";
 import { applyTyped } from "@plimsoll/core/config/typed-settings";
 import type { ReplayedCall } from "@plimsoll/core/replay/replay";
 import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
+import { rankingStamp, standingOf } from "@plimsoll/engine/ranking/ranking-in-force";
 import type { JobProgress, Trial } from "../api/replay-views.ts";
 import type { PlannedCall } from "../managed/planned-call.ts";
 import type { EntryRecord } from "../session/open-session-records.ts";
@@ -24,7 +25,14 @@ export function replayOf(recorded: SessionAnalysis, agentDir: string, trial: Tri
   const settings = applyTyped(inForce, trial.set ?? []);
   const branch = session.tree.branchThrough(trial.leafId);
   const lastCall = branch.findLast(({ callNumber }) => callNumber)?.id;
-  const name = JSON.stringify([session.path, lastCall, trial.model, Boolean(trial.cacheNeverExpires), settings]);
+  const name = JSON.stringify([
+    session.path,
+    lastCall,
+    trial.model,
+    Boolean(trial.cacheNeverExpires),
+    settings,
+    rankingStamp(agentDir, settings),
+  ]);
   const held = kept.get(name);
   const found =
     held?.recorded === recorded && !held.failed ? held : new SessionReplay(recorded, branch, settings, trial, agentDir);
@@ -41,6 +49,8 @@ export class SessionReplay {
   readonly branch: readonly EntryRecord[];
   readonly settings: Settings;
   readonly trial: Trial;
+  /** Why the learned order is not used, if the settings ask for it. */
+  readonly rankingNotice: string | undefined;
   /** By the id of the reply, in order. */
   readonly calls = new Map<string, ReplayedCall>();
   readonly #steps: Iterator<JobProgress>;
@@ -57,6 +67,7 @@ export class SessionReplay {
     this.planned = new SessionAnalysis(recorded.session, recorded.catalogue, {
       planOf: (path, position) => this.#planOf(path[position]),
     });
+    this.rankingNotice = standingOf(agentDir, settings.ranking.mode).notice;
     this.#steps = this.#run(agentDir);
   }
 

@@ -7,6 +7,7 @@ import { model } from "./model.ts";
 import { open } from "./open.ts";
 import { privacy } from "./privacy.ts";
 import { quality } from "./quality.ts";
+import { ranking } from "./ranking.ts";
 import { retrieved } from "./retrieved.ts";
 import { fold, off, on, status } from "./state.ts";
 import type { Subcommand } from "./subcommand.ts";
@@ -20,6 +21,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   included,
   excluded,
   retrieved,
+  ranking,
   model,
   privacy,
   project,
