@@ -2,7 +2,7 @@
 import { EventEmitter } from "node:events";
 import type * as Electron from "electron";
 import { vi } from "vitest";
-import type { ElectronParts, ShellWindow } from "../../apps/desktop/main/electron-parts.ts";
+import type { ElectronParts, ShellDownload, ShellWindow } from "../../apps/desktop/main/electron-parts.ts";
 
 class WindowStandIn extends EventEmitter implements ShellWindow {
   readonly options: Electron.BrowserWindowConstructorOptions;
@@ -28,6 +28,15 @@ class WindowStandIn extends EventEmitter implements ShellWindow {
   }
 }
 
+export function downloadStandIn(origin: string, name: string) {
+  return Object.assign(new EventEmitter(), {
+    getInitiatorOrigin: () => origin,
+    getFilename: () => name,
+    getSavePath: () => `/chosen/${name}`,
+    setSaveDialogOptions: vi.fn<Electron.DownloadItem["setSaveDialogOptions"]>(),
+  }) satisfies ShellDownload;
+}
+
 export function electronStandIn({ firstInstance = true } = {}) {
   const readiness = Promise.withResolvers<void>();
   let ready = false;
@@ -35,11 +44,11 @@ export function electronStandIn({ firstInstance = true } = {}) {
     if (ready !== expected) throw new Error(`${what} must come ${expected ? "after" : "before"} the app is ready.`);
   };
   const windows: WindowStandIn[] = [];
-  const session = {
+  const session = Object.assign(new EventEmitter(), {
     setPermissionCheckHandler: vi.fn<Electron.Session["setPermissionCheckHandler"]>(),
     setPermissionRequestHandler: vi.fn<Electron.Session["setPermissionRequestHandler"]>(),
     setSpellCheckerEnabled: vi.fn<Electron.Session["setSpellCheckerEnabled"]>(),
-  };
+  });
 
   const electron = {
     app: Object.assign(new EventEmitter(), {

@@ -5,7 +5,7 @@ import { createInspector } from "@plimsoll/inspector/inspector";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startShell } from "../../apps/desktop/main/shell.ts";
 import { fromRoot } from "../../scripts/bootstrap/project.js";
-import { electronStandIn } from "./electron-stand-in.ts";
+import { downloadStandIn, electronStandIn } from "./electron-stand-in.ts";
 
 const SAMPLES = fromRoot("resources/samples");
 const SHORT = join(SAMPLES, "synthetic-short.jsonl");
@@ -170,4 +170,27 @@ test("a failure to start is shown, and ends the app", async () => {
   becomeReady();
   await eventually(() => electron.app.exit).toHaveBeenCalledWith(1);
   expect(electron.dialog.showMessageBox.mock.lastCall[0].detail).toBe("No home folder");
+});
+
+test("an export gets a save dialog for its format, and only a failed write is reported", async () => {
+  const { session, dialog } = await running();
+  for (const state of ["completed", "cancelled", "interrupted"]) {
+    const [event, item] = [preventable(), downloadStandIn("plimsoll://app", "plimsoll-report.csv")];
+    session().emit("will-download", event, item);
+    expect(event.preventDefault).not.toHaveBeenCalled();
+    expect(item.setSaveDialogOptions.mock.lastCall[0]).toMatchObject({
+      defaultPath: "plimsoll-report.csv",
+      filters: [{ extensions: ["csv"] }],
+    });
+    item.emit("done", {}, state);
+  }
+  expect(dialog.showMessageBox.mock.calls).toEqual([
+    [expect.objectContaining({ detail: expect.stringContaining("/chosen/plimsoll-report.csv could not be written") })],
+  ]);
+});
+
+test.each(["", "null", "plimsoll://apple"])("a download that %j started is refused", async (origin) => {
+  const event = preventable();
+  (await running()).session().emit("will-download", event, downloadStandIn(origin, "report.html"));
+  expect(event.preventDefault).toHaveBeenCalled();
 });

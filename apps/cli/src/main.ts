@@ -2,7 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { printable } from "@plimsoll/engine/text/printable";
-import { Command, InvalidArgumentError } from "commander";
+import { REPORT_FORMATS } from "@plimsoll/inspector/report/formats";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { installation } from "./installation.ts";
 
 function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -51,6 +52,15 @@ program
   .option("--set <key=value>", "try a setting; repeat for more", (text, all: string[] = []) => [...all, text])
   .option("--cache-never-expires", "ignore the recorded pauses")
   .action(async (session, options) => (await import("./commands/replay.ts")).replay(session, options));
+
+program
+  .command("report")
+  .description("report on the quality and cost of sessions' contexts; it holds no message text and no paths")
+  .argument("[session...]", "paths, or the starts of ids (default: all)")
+  .addOption(new Option("--format <format>", "(default: the file's extension, else md)").choices(REPORT_FORMATS))
+  .option("--out <file>", "write it here, not to stdout")
+  .option("--titles", "include session titles, which may quote a first request")
+  .action(async (names, options) => (await import("./commands/report.ts")).report(names, options));
 
 program
   .command("search")

@@ -24,6 +24,16 @@ interface ShellApp extends Pick<Electron.App, AppCalls> {
 
 type SessionCalls = "setPermissionRequestHandler" | "setPermissionCheckHandler" | "setSpellCheckerEnabled";
 
+type DownloadCalls = "getInitiatorOrigin" | "getFilename" | "getSavePath" | "setSaveDialogOptions";
+
+export interface ShellDownload extends Pick<Electron.DownloadItem, DownloadCalls> {
+  once(event: "done", listener: (event: unknown, state: "completed" | "cancelled" | "interrupted") => void): unknown;
+}
+
+interface ShellSession extends Pick<Electron.Session, SessionCalls> {
+  on(event: "will-download", listener: (event: Preventable, item: ShellDownload) => void): unknown;
+}
+
 /** All that the shell uses of Electron. The compiler holds both Electron and the tests' stand-in to it. */
 export interface ElectronParts {
   app: ShellApp;
@@ -36,7 +46,7 @@ export interface ElectronParts {
     showMessageBox(options: Electron.MessageBoxOptions): Promise<unknown>;
   };
   /** A function, because Electron has no session until it is ready. */
-  session(): Pick<Electron.Session, SessionCalls>;
+  session(): ShellSession;
   createWindow(options: Electron.BrowserWindowConstructorOptions): ShellWindow;
   setMenu(template: Electron.MenuItemConstructorOptions[]): void;
   popUpMenu(template: Electron.MenuItemConstructorOptions[]): void;

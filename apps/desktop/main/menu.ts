@@ -28,6 +28,7 @@ export function applicationMenu(platform: NodeJS.Platform, actions: MenuActions)
       submenu: [
         { label: "Sessions", accelerator: "CmdOrCtrl+1", click: (): void => actions.go("#/") },
         { label: "Overview", accelerator: "CmdOrCtrl+2", click: (): void => actions.go("#/overview") },
+        { label: "Quality", accelerator: "CmdOrCtrl+3", click: (): void => actions.go("#/quality") },
         { type: "separator" },
         { role: "resetZoom" },
         { role: "zoomIn" },

@@ -3,6 +3,7 @@ import type { OpenDialogOptions } from "electron";
 import * as z from "zod";
 import { OPEN_DROPPED } from "../preload/channel.ts";
 import { APP_URL, isAppAddress, SCHEME } from "./addresses.ts";
+import { offerToSaveDownloads } from "./downloads.ts";
 import type { ElectronParts, ShellWindow } from "./electron-parts.ts";
 import { applicationMenu } from "./menu.ts";
 import { openWindow, restrictSession, type WindowFiles } from "./window.ts";
@@ -77,6 +78,7 @@ class Shell {
     this.#inspector = inspector;
 
     restrictSession(electron.session());
+    offerToSaveDownloads(electron);
     electron.protocol.handle(SCHEME, (request) =>
       isAppAddress(request.url) ? inspector.fetch(request) : new Response(null, { status: 404 }),
     );

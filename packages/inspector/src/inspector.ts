@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { agentDir } from "@plimsoll/pi/locations";
 import { createHandler, type Handlers } from "./api/handler.ts";
 import type { SearchHit } from "./api/library-views.ts";
+import type { QueryInput, QueryOutput } from "./api/queries.ts";
 import { Follower } from "./library/follower.ts";
 import { Library } from "./library/library.ts";
 import { type Shelf, sessionKey } from "./library/listed-session.ts";
@@ -93,6 +94,10 @@ export function createInspector(options: InspectorOptions): Inspector {
     };
   }
 
+  function quality({ jobId, ...request }: QueryInput<"quality">): Promise<QueryOutput<"quality">> {
+    return jobs.run(jobId, async (job) => scorer.run("qualityView", await archive(job), request));
+  }
+
   async function openPath(path: string): Promise<OpenedPath> {
     const files = library.open(path);
     // A session can be read even when the index cannot be written.
@@ -118,8 +123,11 @@ export function createInspector(options: InspectorOptions): Inspector {
       openSamples: async () => ({ keys: (await openPath(samplesDir)).keys }),
       jobProgress: ({ id }) => jobs.progress(id),
       cancelJob: ({ id }) => ({ cancelled: jobs.cancel(id) }),
-      quality: ({ jobId, ...request }) =>
-        jobs.run(jobId, async (job) => scorer.run("qualityView", await archive(job), request)),
+      quality,
+      async report({ format, titles, ...request }): Promise<QueryOutput<"report">> {
+        const view = await quality(request);
+        return view && (await import("./report/report-file.ts")).reportFile(view, { format, titles });
+      },
       qualityCurve: ({ jobId, keys }) =>
         jobs.run(jobId, async (job) => scorer.run("curveView", await archive(job), keys)),
       qualityMisses: ({ jobId, of, side }) =>

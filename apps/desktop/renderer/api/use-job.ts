@@ -8,7 +8,7 @@ import { apiQuery } from "./use-api.ts";
 const PROGRESS_POLL_MS = 200;
 
 type JobName = { [Name in QueryName]: QueryInput<Name> extends { jobId: string } ? Name : never }[QueryName];
-type JobInput<Name extends JobName> = Omit<QueryInput<Name>, "jobId">;
+export type JobInput<Name extends JobName> = Omit<QueryInput<Name>, "jobId">;
 
 export interface Job<Name extends JobName> {
   /** While a new input is worked on, this holds the last answer, with the input that it is for. */

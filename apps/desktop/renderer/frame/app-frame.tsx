@@ -2,6 +2,7 @@ import "./app-frame.css";
 import { type ReactNode, useRef } from "react";
 import { ErrorBoundary } from "../components/error-boundary.tsx";
 import { OverviewScreen } from "../overview/overview-screen.tsx";
+import { QualityScreen } from "../quality/quality-screen.tsx";
 import { useOpenSessionKey, useRoute, useScreen } from "../routing/router.ts";
 import { SearchPalette } from "../search/search-palette.tsx";
 import { SessionScreen } from "../session/session-screen.tsx";
@@ -38,6 +39,8 @@ function CurrentScreen(): ReactNode {
       return <SessionsScreen route={route} />;
     case "overview":
       return <OverviewScreen />;
+    case "quality":
+      return <QualityScreen route={route} />;
     case "settings":
       return <SettingsScreen route={route} />;
     case "session":

@@ -32,6 +32,16 @@ export interface SessionRoute {
   to?: string;
   /** The request to try retrieval with. */
   query?: string;
+  /** In the Quality tab: whose misses are listed, of which kind, the open one, and the curve's chosen point. */
+  side?: string;
+  missed?: string;
+  miss?: string;
+  point?: string;
+}
+
+export interface QualityRoute {
+  screen: "quality";
+  params?: Partial<Record<"sessions" | "compare" | "base" | "set" | "by" | "in" | "sort" | "point", string>>;
 }
 
 export interface SettingsRoute {
@@ -40,7 +50,7 @@ export interface SettingsRoute {
   project?: string;
 }
 
-export type Route = SessionsRoute | { screen: "overview" } | SettingsRoute | SessionRoute;
+export type Route = SessionsRoute | { screen: "overview" } | QualityRoute | SettingsRoute | SessionRoute;
 
 export function href(route: Route): string {
   switch (route.screen) {
@@ -48,10 +58,13 @@ export function href(route: Route): string {
       return `#/${queryString(route.params ?? {})}`;
     case "overview":
       return "#/overview";
+    case "quality":
+      return `#/quality${queryString(route.params ?? {})}`;
     case "settings":
       return `#/settings${queryString({ project: route.project })}`;
     case "session": {
       const { key, tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to, query } = route;
+      const { side, missed, miss, point } = route;
       const search = queryString({
         tab,
         call,
@@ -68,6 +81,10 @@ export function href(route: Route): string {
         cache,
         to,
         query,
+        side,
+        missed,
+        miss,
+        point,
       });
       return `#/session/${encodeURIComponent(key)}${search}`;
     }
@@ -79,11 +96,13 @@ export function parseRoute(hash: string): Route {
   const [, screen, encodedKey, query] = /^#\/([^/?]*)\/?([^?]*)\??(.*)$/.exec(hash) ?? [];
   const params = Object.fromEntries(new URLSearchParams(query));
   if (screen === "overview") return { screen };
+  if (screen === "quality") return { screen, params };
   if (screen === "settings") return { screen, project: params.project || undefined };
   if (screen !== "session" || !encodedKey) return { screen: "sessions", params };
   // Unlike decodeURIComponent, this does not throw on an address that was cut short.
   const key = new URLSearchParams(`key=${encodedKey}`).get("key") ?? encodedKey;
-  const { tab, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to } = params;
+  const { tab, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to, side, missed, miss, point } =
+    params;
   const call = /^[1-9]\d*$/.test(params.call ?? "") ? Number(params.call) : undefined;
   return {
     screen,
@@ -103,6 +122,10 @@ export function parseRoute(hash: string): Route {
     cache,
     to,
     query: params.query,
+    side,
+    missed,
+    miss,
+    point,
   };
 }
 

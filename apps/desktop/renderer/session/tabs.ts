@@ -4,6 +4,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { type ComponentType, lazy } from "react";
 import { ContextTab } from "../context/context-tab.tsx";
 import { CostTab } from "../cost/cost-tab.tsx";
+import { QualityTab } from "../quality/quality-tab.tsx";
 import type { SessionRoute } from "../routing/route.ts";
 
 export interface TabProps {
@@ -43,4 +44,5 @@ export const SESSION_TABS: SessionTab[] = [
   { id: "retrieval", label: "Retrieval", Panel: RetrievalTab },
   { id: "privacy", label: "Privacy", Panel: PrivacyTab },
   { id: "cost", label: "Cost", Panel: CostTab },
+  { id: "quality", label: "Quality", Panel: QualityTab },
 ];

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { REPORT_FORMATS } from "../report/formats.ts";
 import type { QueryInput, QueryName } from "./queries.ts";
 
 const none = z.strictObject({});
@@ -16,6 +17,7 @@ const side = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("recorded") }),
   trial.omit({ leafId: true }).extend({ kind: z.literal("replay") }),
 ]);
+const quality = z.object({ keys: z.array(key).optional(), sides: z.array(side).min(1).max(8).optional(), jobId });
 const callTo = z.object({ key, call, model: z.string().min(1).max(300) });
 const settingKey = z.array(z.string()).min(1);
 const change = z.discriminatedUnion("kind", [
@@ -41,7 +43,8 @@ export const inputs: { [Name in QueryName]: z.ZodType<QueryInput<Name>> } = {
   replayModels: z.object({ key }),
   jobProgress: z.object({ id: jobId }),
   cancelJob: z.object({ id: jobId }),
-  quality: z.object({ keys: z.array(key).optional(), sides: z.array(side).min(1).max(8).optional(), jobId }),
+  quality,
+  report: quality.extend({ format: z.enum(REPORT_FORMATS), titles: z.boolean() }),
   qualityCurve: z.object({ keys: z.array(key).optional(), jobId }),
   qualityMisses: z.object({ of: key, side, jobId }),
   cost: branch,

@@ -1,5 +1,6 @@
 import type { Change } from "@plimsoll/core/config/change";
 import type { PrivacyPreview, PrivacyView, ReceivedPart, SecretsView } from "../privacy/privacy-views.ts";
+import type { ReportFile, ReportOptions } from "../report/formats.ts";
 import type { RetrievalView } from "../retrieval/retrieval-views.ts";
 import type { SettingsView } from "../settings/settings-view.ts";
 import type { SwitchesView, SwitchReport } from "../switches/switch-views.ts";
@@ -57,6 +58,7 @@ export interface Queries {
   cancelJob: { input: { id: string }; output: { cancelled: boolean } };
   /** Jobs, as `replay` is. Their progress is in calls. */
   quality: { input: QualityRequest & { jobId: string }; output: QualityView | null };
+  report: { input: QualityRequest & ReportOptions & { jobId: string }; output: ReportFile | null };
   qualityCurve: { input: { keys?: string[]; jobId: string }; output: CurveView | null };
   /** `of` is a session's key. */
   qualityMisses: { input: { of: string; side: Side; jobId: string }; output: MissesView | null };

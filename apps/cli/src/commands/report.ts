@@ -1,0 +1,96 @@
+import { accessSync, constants, realpathSync, statSync } from "node:fs";
+import { dirname, extname, resolve } from "node:path";
+import { whole } from "@plimsoll/core/usage/figures";
+import { printable } from "@plimsoll/engine/text/printable";
+import type { QualityView } from "@plimsoll/inspector/api/quality-views";
+import { sessionKey } from "@plimsoll/inspector/library/listed-session";
+import { qualityView } from "@plimsoll/inspector/quality/quality-view";
+import { REPORT_FORMATS, type ReportFormat } from "@plimsoll/inspector/report/formats";
+import { reportFile } from "@plimsoll/inspector/report/report-file";
+import { newJob, progressOf } from "@plimsoll/inspector/workers/jobs";
+import { agentDir } from "@plimsoll/pi/locations";
+import { readSession } from "@plimsoll/pi/session/read-session";
+import writeFileAtomic from "write-file-atomic";
+import { commandLibrary, withListing } from "../command-library.ts";
+import { installation } from "../installation.ts";
+import { resolveSession } from "../resolve-session.ts";
+import { printResult, showProgress } from "../terminal.ts";
+
+const PROGRESS_MS = 200;
+const OTHER_EXTENSIONS: Record<string, ReportFormat> = { ".htm": "html", ".markdown": "md" };
+
+interface ReportFlags {
+  format?: ReportFormat;
+  out?: string;
+  titles?: boolean;
+  json?: boolean;
+}
+
+function formatOf({ format, out, json }: ReportFlags): ReportFormat {
+  if (out === undefined) {
+    if (json && format && format !== "json") throw new Error(`With --json, a report as ${format} needs --out FILE.`);
+    return format ?? (json ? "json" : "md");
+  }
+  const extension = extname(out).toLowerCase();
+  const found = format ?? OTHER_EXTENSIONS[extension] ?? REPORT_FORMATS.find((each) => `.${each}` === extension);
+  if (!found) throw new Error(`The name "${out}" does not say which format. Add --format ${REPORT_FORMATS.join("|")}.`);
+  return found;
+}
+
+function holdsSession(path: string): boolean {
+  const { header, cursor } = readSession(path, () => {});
+  return Boolean(header ?? cursor.last);
+}
+
+/** Asked before the scoring, which may take minutes. */
+function checkDestination(out: string): void {
+  const stats = statSync(out, { throwIfNoEntry: false });
+  if (stats && !stats.isFile()) throw new Error(`${out} is not a regular file. Without --out, the report is printed.`);
+  // By its name too, since a damaged session may have no line to know it by.
+  const names = stats ? [out, realpathSync(out)] : [out];
+  if (names.some((name) => /\.jsonl$/i.test(name)) || (stats && holdsSession(out))) {
+    throw new Error(`${out} is a session file, or is named like one. Choose another name for the report.`);
+  }
+  const folder = dirname(resolve(out));
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`There is no folder ${folder}.`);
+  accessSync(folder, constants.W_OK);
+}
+
+async function score(names: string[]): Promise<QualityView> {
+  const library = commandLibrary();
+  const paths: string[] = [];
+  for (const name of names) {
+    const path = await resolveSession(name);
+    if (!holdsSession(path)) throw new Error(`${path} is not a Pi session file.`);
+    library.open(path);
+    paths.push(path);
+  }
+  const keys = paths.length > 0 ? paths.map(sessionKey) : undefined;
+  const job = newJob();
+  const watching = setInterval(() => {
+    const { done, total } = progressOf(job);
+    if (total > 0) showProgress(`Scoring calls: ${whole(done)} of ${whole(total)}`);
+  }, PROGRESS_MS);
+  const { workerFile } = installation;
+  // Nothing can cancel the job, so there is always a view.
+  const view = async (): Promise<QualityView> =>
+    (await qualityView({ shelf: library.shelf, agentDir: agentDir(), workerFile, job }, { keys })) as QualityView;
+  return withListing(library, view, paths.length === 1 ? paths[0] : undefined).finally(() => clearInterval(watching));
+}
+
+export async function report(names: string[], flags: ReportFlags): Promise<void> {
+  const { out, json, titles = false } = flags;
+  if (out !== undefined) checkDestination(out);
+  const format = formatOf(flags);
+  const view = await score(names);
+  for (const { title, message } of view.failures) console.error(printable(`plimsoll: left out "${title}": ${message}`));
+  if (view.sessions.length === 0) throw new Error("There is no session to report on. See `plimsoll sessions`.");
+  // A session that was asked for by name is missed; one bad file among all of them is only noted.
+  if (names.length > 0 && view.failures.length > 0) process.exitCode = 1;
+
+  const { text } = reportFile(view, { format, titles });
+  if (out === undefined) return void process.stdout.write(text);
+  await writeFileAtomic(out, text);
+  const result = { path: resolve(out), format, sessions: view.sessions.length, headline: view.headline };
+  printResult(result, json, ({ path, headline }) => `${headline}\nWrote ${printable(path)}.`);
+}
