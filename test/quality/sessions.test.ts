@@ -149,6 +149,16 @@ it("reports a session that cannot be read, and scores the rest", async () => {
   expect(headline).toContain("evidence recall is not measured as recorded");
 });
 
+it("gives the same figures on worker threads as on this one", async () => {
+  const { add, view, agentDir } = archive();
+  const turns = (id) => Array.from({ length: 400 }, (_, turn) => [user(`${id} ${turn}`), reply("Yes.")]).flat();
+  const paths = [..."abcdefgh"].map((id) => add(id, [...turns(id), ...READ, ...edit(LINE)]));
+  const { sessions, failures } = await view();
+  rmSync(scoreCachePath(agentDir));
+  const alone = await view({ keys: [sessionKey(paths[0])] });
+  expect([failures, sessions.length, sessions.find(({ id }) => id === "a")]).toEqual([[], 8, alone.sessions[0]]);
+});
+
 it("refuses a mistaken request as a whole", async () => {
   const { add, view } = archive();
   add("a", READ);

@@ -1,5 +1,5 @@
 import { type Branch, isSent } from "../history/branch.ts";
-import type { AssistantMessage } from "../history/message.ts";
+import type { AssistantMessage, Message } from "../history/message.ts";
 import type { Model } from "../models/model.ts";
 import type { PlanJournal } from "../planner/journal.ts";
 import { AS_STORED, type Layout, type RequestPart } from "../planner/layout.ts";
@@ -26,6 +26,7 @@ export class JournalScores {
   readonly #journal: PlanJournal;
   readonly #hindsight = new Hindsight();
   readonly #scorer = new Scorer(this.#hindsight);
+  readonly #native = { read: 0, parts: [] as RequestPart[] };
   #layout: Layout = AS_STORED;
 
   constructor(branch: Branch, journal: PlanJournal) {
@@ -49,22 +50,30 @@ export class JournalScores {
     const { model, calibration } = describe(reply.model);
     const record = this.#journal.callAt(branch, at);
     if (record?.mode !== "managed") {
-      return { ...recordedFacts(reply, model, undefined), calibration, parts: nativeParts(branch, at) };
+      return { ...recordedFacts(reply, model, undefined), calibration, parts: this.#nativeParts(at) };
     }
     const layout = this.#journal.layout(branch, record.layout, this.#layout);
     this.#layout = layout ?? this.#layout;
     return { ...recordedFacts(reply, model, record), calibration, parts: layout && requestParts(branch, layout, at) };
   }
+
+  /** What the runtime sends when left to itself: after a compaction, its summary and what it kept. */
+  #nativeParts(length: number): RequestPart[] {
+    const { branch } = this;
+    const native = this.#native;
+    for (; native.read < length; native.read++) {
+      const message = branch.at(native.read);
+      if (message.role === "note" && message.source === "compaction") {
+        const kept = branch.messages.slice(branch.positionOf(message.keptFromId ?? message.id), native.read);
+        native.parts = [message, ...kept.filter(isSent)].map(stored);
+      } else if (isSent(message)) native.parts.push(stored(message));
+    }
+    return branch.system
+      .flatMap(({ message, before }) => (before <= length ? stored(message) : []))
+      .concat(native.parts);
+  }
 }
 
-/** What the runtime sends when left to itself: after a compaction, its summary and what it kept. */
-function nativeParts(branch: Branch, length: number): RequestPart[] {
-  const messages = branch.messages.slice(0, length);
-  const summary = messages.findLast((message) => message.role === "note" && message.source === "compaction");
-  const keptFrom = summary?.role === "note" ? branch.positionOf(summary.keptFromId ?? summary.id) : 0;
-  const system = branch.system.flatMap(({ message, before }) => (before <= length ? message : []));
-  return [...system, ...(summary ? [summary] : []), ...messages.slice(keptFrom).filter(isSent)].map((message) => ({
-    kind: "stored",
-    message,
-  }));
+function stored(message: Message): RequestPart {
+  return { kind: "stored", message };
 }

@@ -26,6 +26,8 @@ import { type ScoringTask, type Slice, scoreSession } from "./session-score.ts";
 /** Fewer are scored before another thread has started and warmed up. */
 const CALLS_PER_THREAD = 3000;
 const MOST_THREADS = 4;
+/** Left to itself, V8 lets each thread's garbage reach 200 MB. With these limits it collects sooner. */
+const HEAP = { maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 1536 };
 
 /** Unbundled source has no fingerprint, so its scores last only as long as it runs. */
 const PLANNER_BUILD = BUILD === "source" ? randomUUID() : BUILD;
@@ -130,7 +132,7 @@ async function scoreAll(pending: Assignment[], archive: Required<Archive>, cache
   const calls = sum(pending.map(({ session }) => session.summary.calls));
   expect(job, calls);
   const threads = Math.min(availableParallelism(), MOST_THREADS, pending.length, calls / CALLS_PER_THREAD);
-  const helpers = Array.from({ length: Math.max(0, Math.floor(threads) - 1) }, () => new Lane(workerFile));
+  const helpers = Array.from({ length: Math.floor(threads) }, () => new Lane(workerFile, HEAP));
 
   async function take(score: (task: ScoringTask) => Promise<Slice[][] | null>): Promise<void> {
     for (let next = pending.shift(); next && !isCancelled(job); next = pending.shift()) {
@@ -148,10 +150,8 @@ async function scoreAll(pending: Assignment[], archive: Required<Archive>, cache
     }
   }
   try {
-    await Promise.all([
-      ...helpers.map((helper) => take((task) => helper.run("scoreSession", task, job))),
-      take((task) => scoreSession(task, job)),
-    ]);
+    if (helpers.length === 0) await take((task) => scoreSession(task, job));
+    await Promise.all(helpers.map((helper) => take((task) => helper.run("scoreSession", task, job))));
   } finally {
     await Promise.all(helpers.map((helper) => helper.stop()));
   }

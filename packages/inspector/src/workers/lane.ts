@@ -1,4 +1,4 @@
-import { Worker } from "node:worker_threads";
+import { type ResourceLimits, Worker } from "node:worker_threads";
 import type { Runner, TaskName, TaskReply, TaskRequest, TaskResult, Tasks } from "./tasks.ts";
 
 const CLOSING = "The inspector is closing.";
@@ -11,13 +11,15 @@ interface Pending {
 /** One worker thread. It starts with its first task, and again after a crash. */
 export class Lane implements Runner<TaskName> {
   readonly #workerFile: string | URL;
+  readonly #limits: ResourceLimits | undefined;
   readonly #pending = new Map<number, Pending>();
   #worker: Worker | null = null;
   #nextId = 0;
   #stopped = false;
 
-  constructor(workerFile: string | URL) {
+  constructor(workerFile: string | URL, limits?: ResourceLimits) {
     this.#workerFile = workerFile;
+    this.#limits = limits;
   }
 
   run<Name extends TaskName>(name: Name, ...args: Parameters<Tasks[Name]>): TaskResult<Name> {
@@ -36,7 +38,7 @@ export class Lane implements Runner<TaskName> {
   }
 
   #start(): Worker {
-    const worker = new Worker(this.#workerFile);
+    const worker = new Worker(this.#workerFile, { resourceLimits: this.#limits });
     worker.on("message", (reply: TaskReply) => {
       const pending = this.#pending.get(reply.id);
       this.#pending.delete(reply.id);
