@@ -3,15 +3,7 @@ import { modelPath, writeModel } from "@plimsoll/engine/ranking/model-file";
 import { expect, it } from "vitest";
 import { continues, play, startManagedPi } from "../support/played-work.ts";
 import { workOf } from "../support/work.ts";
-
-const counts = { useful: 10, irrelevant: 10, stated: 0 };
-const REVERSING = {
-  weights: { block: [-2] },
-  labels: { block: counts, excerpt: counts },
-  sessions: 1,
-  marks: [],
-  conditions: [{ name: "higher quality", passed: true, finding: "" }],
-};
+import { REVERSING } from "./reversing-model.ts";
 
 it("folds in the learned order, and resumes that fold unchanged once the model is damaged", async () => {
   await using pi = await startManagedPi({

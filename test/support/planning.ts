@@ -7,6 +7,7 @@ import type { Plan } from "@plimsoll/core/planner/plan";
 import { Planner } from "@plimsoll/core/planner/planner";
 import type { JournalRecord } from "@plimsoll/core/planner/records";
 import { requestParts } from "@plimsoll/core/planner/request";
+import type { Ranker } from "@plimsoll/core/ranking/contest";
 import { ARTIFACT_TOOL, RECALL_TOOL } from "@plimsoll/core/recall/tools";
 import { countTokens } from "./provider-usage.ts";
 
@@ -59,6 +60,7 @@ export function planning(model: Model = modelOf(200_000), settings: object = {})
     settings: settingsSchema.parse(settings),
     messages: [PROMPT],
     now: 0,
+    ranker: undefined as Ranker | undefined,
     /** As they would be on disk. */
     journal: [] as string[],
     calls: [] as PlannedCall[],
@@ -79,6 +81,7 @@ export function planning(model: Model = modelOf(200_000), settings: object = {})
         settings: () => session.settings,
         storedCalibration: (key) => last?.calibration(key).calibration,
         now: () => session.now,
+        ranker: () => session.ranker,
       });
     },
     /** Plans the next call without making it. */

@@ -2,18 +2,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { Branch } from "@plimsoll/core/history/branch";
 import type { Contest } from "@plimsoll/core/ranking/contest";
 import { expect, it } from "vitest";
+import { REVERSING } from "../../../../test/ranking/reversing-model.ts";
 import { scratchFolder } from "../../../../test/support/session-files.ts";
 import { modelPath, writeModel } from "./model-file.ts";
 import { RankingInForce } from "./ranking-in-force.ts";
-
-const counts = { useful: 10, irrelevant: 10, stated: 0 };
-const REVERSING = {
-  weights: { block: [-2] },
-  labels: { block: counts, excerpt: counts },
-  sessions: 1,
-  marks: [],
-  conditions: [{ name: "higher quality", passed: true, finding: "" }],
-};
 
 const contest = (tiers = [0, 0, 0]): Contest => ({
   kind: "block",
