@@ -37,6 +37,8 @@ const context = z.object({
   maxSummaryTokens: shares.maxSummaryTokens.default(12_000),
   maxRetrievedHistoryTokens: shares.maxRetrievedHistoryTokens.default(1500),
   maxProjectTokens: shares.maxProjectTokens.default(3000),
+  maxPinnedTokens: tokens.default(4000).describe("Pins that come to more than this are still sent, and you are told."),
+  maxMemoryTokens: tokens.default(1500).describe("The most memory that is added for one request of yours."),
   maxImages: z.int().min(1).default(40).describe("The most images in one request. Older ones become placeholders."),
   maxImageBytes: z.int().min(100_000).default(20_000_000).describe("The most image data in one request, as base64."),
 });
@@ -138,6 +140,20 @@ const project = z.object({
   maxResults: z.int().min(1).max(50).default(4).describe("The most snippets that are added for one request."),
 });
 
+const memory = z.object({
+  enabled: z.boolean().default(true).describe("Send pins and relevant memories, and accept new ones."),
+  crossSession: z.boolean().default(false).describe("Also use the project pins and memories of its other sessions."),
+  maxProjectSessions: z.int().min(1).default(250).describe("How many of those sessions are read, newest first."),
+  tool: z
+    .enum(["whenUsed", "always", "never"])
+    .default("whenUsed")
+    .describe("When the model is given its memory tool. `whenUsed` waits until something is stored or asked for."),
+  automatic: z.boolean().default(false).describe("Let the model store your own words without asking you each time."),
+  maxPinChars: z.int().min(1).max(100_000).default(4000).describe("The longest pin."),
+  maxClaimChars: z.int().min(1).max(100_000).default(2000).describe("The longest memory."),
+  maxResults: z.int().min(1).max(50).default(8).describe("The most memories that are added for one request."),
+});
+
 /** From the least restricted to the most. */
 export const PRIVACY_LEVELS = ["normal", "internal", "sensitive", "local-only"] as const;
 
@@ -196,6 +212,7 @@ export const settingsSchema = z.object({
   retrieval: retrieval.prefault({}),
   ranking: ranking.prefault({}),
   project: project.prefault({}),
+  memory: memory.prefault({}),
   compaction: compaction.prefault({}),
   artifacts: artifacts.prefault({}),
   quality: quality.prefault({}),

@@ -43,12 +43,16 @@ function useWal(db: Database, lockWaitMs: number): void {
   }
 }
 
-function open(path: string, migrations: Migrations, lockWaitMs = LOCK_WAIT_MS): Database {
+export function connect(path: string, lockWaitMs: number): Database {
   // Loaded here, so that a native module that is missing or broken fails only those who need a database.
   const Connection: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   createPrivately(path);
-  const db = new Connection(path, { timeout: lockWaitMs });
+  return new Connection(path, { timeout: lockWaitMs });
+}
+
+function open(path: string, migrations: Migrations, lockWaitMs = LOCK_WAIT_MS): Database {
+  const db = connect(path, lockWaitMs);
   try {
     useWal(db, lockWaitMs);
     migrate(db, migrations);
