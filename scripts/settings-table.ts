@@ -19,10 +19,11 @@ export function withSettingsTable(page: string): string {
 function withFields(setting: Setting): Setting[] {
   const { shape } = setting;
   if (shape.kind !== "map" || shape.value.kind !== "group") return [setting];
-  const fields = shape.value.fields.map((field) => {
-    const path = [...setting.path, shape.keyTitle.toUpperCase(), field.name];
-    return { ...field, path, key: path.join(".") };
-  });
+  const fields = shape.value.fields.map((field) => ({
+    ...field,
+    path: [...setting.path, "*", field.name],
+    key: [...setting.path, shape.keyTitle.toUpperCase(), field.name].join("."),
+  }));
   return [setting, ...fields];
 }
 
