@@ -28,7 +28,8 @@ async function openQuality(sessions = { "cart.jsonl": CART, "hello.jsonl": HELLO
   const inspector = await openInspector(sessions);
   const { page } = inspector;
   for (const name of Object.keys(sessions)) await inspector.keyOf(name);
-  await page.getByRole("link", { name: "Quality", exact: true }).click();
+  await page.keyboard.press("Control+k");
+  await page.getByRole("option", { name: "Quality" }).click();
   const textIn = (selector: string) => eventually(() => page.locator(selector).first().innerText());
   const press = (name: string | RegExp) => page.getByRole("button", { name }).press("Enter");
   async function exported(format: string, titles = false) {

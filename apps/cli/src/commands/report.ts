@@ -3,7 +3,7 @@ import { dirname, extname, resolve } from "node:path";
 import { whole } from "@plimsoll/core/usage/figures";
 import { printable } from "@plimsoll/engine/text/printable";
 import type { QualityView } from "@plimsoll/inspector/api/quality-views";
-import { sessionKey } from "@plimsoll/inspector/library/listed-session";
+import { type Shelf, sessionKey } from "@plimsoll/inspector/library/listed-session";
 import { qualityView } from "@plimsoll/inspector/quality/quality-view";
 import { REPORT_FORMATS, type ReportFormat } from "@plimsoll/inspector/report/formats";
 import { reportFile } from "@plimsoll/inspector/report/report-file";
@@ -66,16 +66,18 @@ async function score(names: string[]): Promise<QualityView> {
     paths.push(path);
   }
   const keys = paths.length > 0 ? paths.map(sessionKey) : undefined;
+  return withListing(library, () => scoreWithProgress(library.shelf, keys), paths.length === 1 ? paths[0] : undefined);
+}
+
+async function scoreWithProgress(shelf: Shelf, keys: string[] | undefined): Promise<QualityView> {
   const job = newJob();
   const watching = setInterval(() => {
     const { done, total } = progressOf(job);
     if (total > 0) showProgress(`Scoring calls: ${whole(done)} of ${whole(total)}`);
   }, PROGRESS_MS);
-  const { workerFile } = installation;
+  const archive = { shelf, agentDir: agentDir(), workerFile: installation.workerFile, job };
   // Nothing can cancel the job, so there is always a view.
-  const view = async (): Promise<QualityView> =>
-    (await qualityView({ shelf: library.shelf, agentDir: agentDir(), workerFile, job }, { keys })) as QualityView;
-  return withListing(library, view, paths.length === 1 ? paths[0] : undefined).finally(() => clearInterval(watching));
+  return (await qualityView(archive, { keys }).finally(() => clearInterval(watching))) as QualityView;
 }
 
 export async function report(names: string[], flags: ReportFlags): Promise<void> {

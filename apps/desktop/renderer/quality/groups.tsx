@@ -1,5 +1,5 @@
 import type { Figures } from "@plimsoll/core/quality/metrics";
-import type { QualityGroup, QualityView } from "@plimsoll/inspector/api/quality-views";
+import type { QualityGroup, QualityView, SideView } from "@plimsoll/inspector/api/quality-views";
 import { X } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Button } from "../components/button.tsx";
@@ -95,7 +95,7 @@ export function Groups({ view, route }: { view: QualityView; route: QualityRoute
   const order = ORDERS.find(({ value }) => value === route.params?.sort)?.value ?? "";
   const within = by === "session" ? chosenGroup(view, route.params?.in) : undefined;
   const lines = by === "session" ? sessionLines(view, route, within?.keys) : groupLines(view, route, by);
-  const sides = [...view.sides.keys()];
+  const sides = view.sides.map(({ side }, index) => ({ index, isReplay: side.kind === "replay" }));
   return (
     <section className="quality-groups" aria-label="Aggregates">
       <div className="quality-heading">
@@ -118,36 +118,41 @@ export function Groups({ view, route }: { view: QualityView; route: QualityRoute
             <colgroup>
               <col />
               <col className="quality-narrow" />
-              {sides.map((side) => (
-                <Fragment key={side}>
+              {sides.map(({ index, isReplay }) => (
+                <Fragment key={index}>
                   <col className="quality-wide" />
-                  <col className="quality-narrow" />
+                  <col className="quality-narrow" span={isReplay ? 2 : 1} />
                 </Fragment>
               ))}
             </colgroup>
             <thead>
               <tr>
                 <td colSpan={2} />
-                {sides.map((side) => (
-                  <th key={side} colSpan={2}>
-                    <SideKey sides={view.sides} index={side} />
+                {sides.map(({ index, isReplay }) => (
+                  <th key={index} className="quality-side" colSpan={isReplay ? 3 : 2}>
+                    <SideKey sides={view.sides} index={index} />
                   </th>
                 ))}
               </tr>
               <tr>
                 <th>{label}</th>
                 <th className="number">Calls</th>
-                {sides.map((side) => (
-                  <Fragment key={side}>
-                    <th>Evidence recall</th>
+                {sides.map(({ index, isReplay }) => (
+                  <Fragment key={index}>
+                    <th className="quality-side">Evidence recall</th>
                     <th className="number">Input cost</th>
+                    {isReplay && (
+                      <th className="number" title="Its input cost, simulated at the same prices">
+                        Pi alone
+                      </th>
+                    )}
                   </Fragment>
                 ))}
               </tr>
             </thead>
             <tbody>
               {shown.map((line) => (
-                <GroupLine key={line.link} line={line} />
+                <GroupLine key={line.link} line={line} sides={view.sides} />
               ))}
             </tbody>
           </table>
@@ -157,7 +162,7 @@ export function Groups({ view, route }: { view: QualityView; route: QualityRoute
   );
 }
 
-function GroupLine({ line: { link, name, note, figures } }: { line: Line }): ReactNode {
+function GroupLine({ line: { link, name, note, figures }, sides }: { line: Line; sides: SideView[] }): ReactNode {
   return (
     <tr>
       <th scope="row">
@@ -169,10 +174,13 @@ function GroupLine({ line: { link, name, note, figures } }: { line: Line }): Rea
       <td className="number muted">{formatCount(figures[0]?.calls ?? 0)}</td>
       {[...figures.entries()].map(([side, each]) => (
         <Fragment key={side}>
-          <td className="number">
+          <td className="quality-side number">
             <RateMeter rate={each.rates.evidence} side={side} />
           </td>
           <td className={each.cost > 0 ? "number" : "number faint"}>{formatCost(each)}</td>
+          {sides[side]?.side.kind === "replay" && (
+            <td className="number faint">{formatCost({ ...each, cost: each.stockCost })}</td>
+          )}
         </Fragment>
       ))}
     </tr>

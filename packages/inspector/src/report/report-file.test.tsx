@@ -45,6 +45,8 @@ it.each(REPORT_FORMATS)(
 
 it.each([
   ["local/C:\\Users\\me\\q.gguf", "local/q.gguf"],
+  ["litellm/openai//home/me/q", "litellm/q"],
+  ["local/file:///home/me/q", "local/q"],
   ["local/~/me/q", "local/q"],
   ["local/models/me/q.gguf", "local/q.gguf"],
   ["openrouter/meta/llama-3.1:free", "openrouter/meta/llama-3.1:free"],

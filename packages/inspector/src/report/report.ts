@@ -44,7 +44,8 @@ export interface Report {
 const GENERATED_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const PLAIN_SETTING = /^[\w.*-]+=([\d.]+|true|false)$/;
 /** A local server may know a model by its file. */
-const MODEL_FILE = /^([^/]*\/)(?:(?:[/~.]|[a-z]:|file:).*[/\\]|.*\\|.*\/(?=[^/]*\.(?:gguf|bin|safetensors)$))/i;
+const MODEL_FILE =
+  /^([^/]*\/)(?:(?:.*\/)?(?:[~.]|[a-z]:|(?=\/)).*[/\\]|.*\\|.*\/(?=[^/]*\.(?:gguf|bin|safetensors)$))/i;
 
 export function reportOf(view: QualityView, { titles }: { titles: boolean }): Report {
   const projects = new Map(view.byProject.map(({ name }, index) => [name, `Project ${index + 1}`]));

@@ -33,7 +33,7 @@ export function sideName({ label, basis }: ReportSide): string {
 
 export function contentsNote({ hasTitles }: Report): string {
   return hasTitles
-    ? "Made by Plimsoll. It holds session titles, which may quote a first request, but no other message text and no folder names."
+    ? "Made by Plimsoll. It holds session titles, which may quote a first request and its paths, but no other message text."
     : "Made by Plimsoll. It holds no message text, titles, paths or folder names.";
 }
 
@@ -64,13 +64,24 @@ export function costLines({ sides, totals }: Report): CostLine[] {
   });
 }
 
+const SIDE_COLUMNS = [
+  { heading: "Evidence recall", cell: ({ rates }: Figures): string => rateText(rates.evidence) },
+  { heading: "Input cost", cell: (figures: Figures): string => costText(figures.cost, figures) },
+];
+
+/** Beside the recorded cost alone, a change of prices would pass for a saving. */
+const REPLAY_COLUMNS = [
+  ...SIDE_COLUMNS,
+  { heading: "Pi alone", cell: (figures: Figures): string => costText(figures.stockCost, figures) },
+];
+
 export function groupTables(report: Report): GroupTable[] {
-  const bySide = report.sides.flatMap((_, side) =>
-    ["Evidence recall", "Edit recall", "Input cost"].map((heading) => ({ heading, side })),
+  const bySide = report.sides.flatMap(({ basis }, side) =>
+    (basis === "simulated" ? REPLAY_COLUMNS : SIDE_COLUMNS).map((column) => ({ ...column, side })),
   );
   const cellsOf = ({ figures }: ReportGroup): string[] => [
     whole(figures[0]?.calls ?? 0),
-    ...figures.flatMap((each) => [rateText(each.rates.evidence), rateText(each.rates.edit), costText(each.cost, each)]),
+    ...bySide.map(({ cell, side }) => cell(figures[side] as Figures)),
   ];
   const tableOf = (subject: string, groups: ReportGroup[]): GroupTable => ({
     title: `By ${subject.toLowerCase()}`,
