@@ -108,7 +108,41 @@ const artifacts = z.object({
     .describe("The most disk that artifacts take. Past it, those used longest ago are deleted."),
 });
 
+const embedding = z.object({
+  staticModel: z
+    .string()
+    .trim()
+    .regex(/^(?:\w[\w.-]*\/\w[\w.-]*|(?:~?|[a-zA-Z]:)[/\\].*)$/, "must be owner/name, or a folder's full path")
+    .default("minishlab/potion-base-8M")
+    .describe("A model in Model2Vec's format: `owner/name` to download from the Hugging Face hub, or a folder."),
+  endpoint: z
+    .string()
+    .trim()
+    .regex(/^(?:|https?:\/\/[^\s/@]+(?:\/\S*)?)$/, "must be an address such as http://localhost:11434/v1, or empty")
+    .default("")
+    .describe("The base URL of an OpenAI-compatible embeddings server, to use in place of the static model."),
+  provider: z.string().trim().default("").describe("The endpoint's name in the privacy rules, such as `ollama`."),
+  model: z.string().trim().default("").describe("The model to ask the endpoint for."),
+  apiKeyVariable: z
+    .string()
+    .trim()
+    .regex(/^(?:|[A-Z_][A-Z\d_]*)$/, "must be the name of an environment variable, in capitals, or empty")
+    .default("")
+    .describe("The environment variable that holds the endpoint's key."),
+  remoteProfiles: z
+    .array(z.string().regex(/^[^/\s*]+\/[^\s*]+$/, "must be one provider/model"))
+    .default([])
+    .describe("Each remote `provider/model` that you allow to be sent your sessions' text, after the privacy filter."),
+  batchSize: z.int().min(1).max(2048).default(64).describe("The most passages that are embedded at once."),
+  timeoutMs: milliseconds.min(1).default(1000).describe("How long Pi waits for a query's vector before going without."),
+});
+
 const retrieval = z.object({
+  semantic: z
+    .boolean()
+    .default(false)
+    .describe("Also find text by its meaning. Unless you give a folder or an endpoint, this downloads a model once."),
+  embedding: embedding.prefault({}),
   exact: z.boolean().default(true).describe("Bring back folded text that holds a path, name or quote in your request."),
   fts: z.boolean().default(true).describe("Bring back folded text that has most of your request's words."),
   maxResults: z.int().min(1).max(50).default(4).describe("The most excerpts that are brought back for one request."),
