@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 
 export interface Conversation {
   turns: { id: string; text: string }[];
@@ -38,4 +39,18 @@ export function recalls({ questions }: Conversation, find: (question: string) =>
     const found = find(text);
     return evidence.filter((id) => found.includes(id)).length / evidence.length;
   });
+}
+
+/** Each turn becomes a user message. Makes the folder, and returns the file. */
+export function writeAsSession(conversation: Conversation, agentDir: string): string {
+  const path = join(agentDir, "conversation.jsonl");
+  const timestamp = new Date(0).toISOString();
+  const entries = conversation.turns.map(({ id, text }, index, turns) => {
+    const parentId = turns[index - 1]?.id ?? null;
+    return { type: "message", id, parentId, timestamp, message: { role: "user", content: text } };
+  });
+  const header = { type: "session", version: 3, id: "conversation", cwd: agentDir, timestamp };
+  mkdirSync(agentDir);
+  writeFileSync(path, [header, ...entries].map((line) => `${JSON.stringify(line)}\n`).join(""));
+  return path;
 }

@@ -12,6 +12,7 @@ const parts = [
     engine: { entry: "packages/pi/src/extension/engine.ts" },
     privacy: { entry: "packages/pi/src/extension/privacy/alone.ts" },
     "project-indexer": { entry: "packages/engine/src/project/indexer.ts" },
+    embedder: { entry: "packages/engine/src/semantic/embedding-worker.ts" },
     worker: { entry: "packages/inspector/src/workers/worker.ts" },
   }),
   grammarsPart,

@@ -1,4 +1,3 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Branch } from "@plimsoll/core/history/branch";
 import { type Message, textOf } from "@plimsoll/core/history/message";
@@ -11,8 +10,8 @@ import type { SearchHit } from "@plimsoll/inspector/api/library-views";
 import { libraryTasks } from "@plimsoll/inspector/library/library-tasks";
 import { readSession } from "@plimsoll/pi/session/read-session";
 import Database from "better-sqlite3";
-import { type Benchmark, percentile, type Row } from "../benchmark.ts";
-import { type Conversation, readConversations, recalls } from "../labelled-conversations.ts";
+import { type Benchmark, percent, percentile, type Row } from "../benchmark.ts";
+import { type Conversation, readConversations, recalls, writeAsSession } from "../labelled-conversations.ts";
 import { missesIn } from "../missed-evidence.ts";
 import { CLI, timeNode } from "../timed-process.ts";
 
@@ -24,8 +23,6 @@ const MESSAGES = 5000;
 const QUERIES = 600;
 /** One pause by the scheduler is longer than a query. */
 const PASSES = 3;
-
-const percent = (shares: number[]): string => `${((100 * sum(shares)) / shares.length).toFixed(1)}%`;
 
 /** Plain FTS5, asked for any of a query's words and ordered by its own BM25. Gives positions in `texts`. */
 function plainFts(texts: string[]): (query: string) => number[] {
@@ -40,15 +37,7 @@ function plainFts(texts: string[]): (query: string) => number[] {
 }
 
 function ourRecalls(conversation: Conversation, agentDir: string): number[] {
-  const path = join(agentDir, "conversation.jsonl");
-  const timestamp = new Date(0).toISOString();
-  const entries = conversation.turns.map(({ id, text }, index, turns) => {
-    const parentId = turns[index - 1]?.id ?? null;
-    return { type: "message", id, parentId, timestamp, message: { role: "user", content: text } };
-  });
-  const header = { type: "session", version: 3, id: "conversation", cwd: agentDir, timestamp };
-  mkdirSync(agentDir);
-  writeFileSync(path, [header, ...entries].map((line) => `${JSON.stringify(line)}\n`).join(""));
+  const path = writeAsSession(conversation, agentDir);
   const database = cacheDatabasePath(agentDir);
   let asked = 0;
   const shares = recalls(conversation, (question) => {

@@ -26,11 +26,11 @@ async function openSettings(text?: string) {
 }
 
 describeInBrowser("the Settings screen", () => {
-  test("shows every setting, privacy first, and saves each kind of value", async () => {
+  test("shows every setting, privacy up front, and saves each kind of value", async () => {
     const { page, file, control, enter } = await openSettings("// mine\n{}\n");
     await page.getByText("Every setting is at its default.").waitFor();
     expect(await page.locator("[data-key]").count()).toBe(SETTINGS.length);
-    expect(await page.getByRole("main").getByRole("heading", { level: 2 }).first().innerText()).toBe("Privacy");
+    expect(await page.getByRole("main").getByRole("heading", { level: 2 }).nth(1).innerText()).toBe("Privacy");
 
     await control("privacy.redactSecrets").click();
     await control("context.mode").selectOption("observer");

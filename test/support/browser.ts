@@ -34,10 +34,10 @@ export interface Inspector extends InspectorHost {
 /** Opens the inspector on these session files, by name, until the test ends. */
 export async function openInspector(
   sessions: Files,
-  { agentFiles, ...options }: BrowserContextOptions & { agentFiles?: Files } = {},
+  { agentFiles, env, ...options }: BrowserContextOptions & { agentFiles?: Files; env?: NodeJS.ProcessEnv } = {},
 ): Promise<Inspector> {
   browser ??= launchChromium(executable ?? "");
-  const host = await startHost(sessions, agentFiles);
+  const host = await startHost(sessions, agentFiles, env);
   onTestFinished(host.stop);
   const context = await (await browser).newContext({
     viewport: { width: 1280, height: 800 },

@@ -32,13 +32,17 @@ export function launchChromium(executablePath: string): Promise<Browser> {
 }
 
 /** Runs `plimsoll open --browser` on a new agent directory that holds these session files, by name. */
-export async function startHost(sessions: Files, agentFiles: Files = {}): Promise<InspectorHost> {
+export async function startHost(
+  sessions: Files,
+  agentFiles: Files = {},
+  variables: NodeJS.ProcessEnv = {},
+): Promise<InspectorHost> {
   const home = mkdtempSync(join(tmpdir(), "plimsoll-browser-"));
   const agentDir = join(home, "agent");
   const sessionsDir = join(agentDir, "sessions", "--project--");
   writeFiles(sessionsDir, sessions);
   writeFiles(agentDir, agentFiles);
-  const env = cleanEnvironment(home, agentDir);
+  const env = { ...cleanEnvironment(home, agentDir), ...variables };
   const host = spawn(process.execPath, [CLI, "open", "--browser", "--no-open"], { cwd: home, env });
   const exited = once(host, "exit");
   const errors = text(host.stderr);

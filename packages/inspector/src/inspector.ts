@@ -10,6 +10,7 @@ import { Library } from "./library/library.ts";
 import { type Shelf, sessionKey } from "./library/listed-session.ts";
 import { SavedTimelines, stampOf } from "./library/saved-timelines.ts";
 import type { Archive } from "./quality/archive-scores.ts";
+import { SemanticSetup } from "./semantic/semantic-setup.ts";
 import { settingsQueries } from "./settings/settings-queries.ts";
 import { type JobCells, Jobs } from "./workers/jobs.ts";
 import { Lane } from "./workers/lane.ts";
@@ -107,6 +108,13 @@ export function createInspector(options: InspectorOptions): Inspector {
     return { keys, hash: keys.length === 1 ? `#/session/${keys[0]}` : "#/" };
   }
 
+  const semantic = new SemanticSetup({
+    agentDir: agentDir(around),
+    env: around.env,
+    workerFile,
+    sessions: async () => reader.run("sessions", await shelf()),
+  });
+
   const handlers: Handlers = {
     library: {
       status: () => ({ ...library.status, ...follower.status }),
@@ -121,6 +129,7 @@ export function createInspector(options: InspectorOptions): Inspector {
         return found && stampOf(found.path);
       },
       openSamples: async () => ({ keys: (await openPath(samplesDir)).keys }),
+      semantic: ({ retry }) => semantic.status(retry),
       jobProgress: ({ id }) => jobs.progress(id),
       cancelJob: ({ id }) => ({ cancelled: jobs.cancel(id) }),
       quality,
@@ -139,7 +148,7 @@ export function createInspector(options: InspectorOptions): Inspector {
       const saved = isFirstScreen ? await timelines.read(await target(input.key)) : null;
       if (saved) return saved;
       const answer = async (job?: JobCells): Promise<string> =>
-        sessionReader.run("answerSessionQuery", name, input, { ...(await target(input.key)), job });
+        sessionReader.run("answerSessionQuery", name, input, { ...(await target(input.key)), env: around.env, job });
       return "jobId" in input ? jobs.run(input.jobId, answer) : answer();
     },
   };
@@ -157,7 +166,7 @@ export function createInspector(options: InspectorOptions): Inspector {
         scorer.stop(),
         timelines.stop(),
       ]);
-      await Promise.all([following, saving]);
+      await Promise.all([following, saving, semantic.stop()]);
     },
   };
 }

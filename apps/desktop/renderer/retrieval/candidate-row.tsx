@@ -65,6 +65,7 @@ function Signals({ candidate: { score, signals, tokens } }: { candidate: Candida
     ["Neighbours", signals.neighbours > 0 && `+${signals.neighbours.toFixed(2)}`],
     ["Recency", `×${signals.boost.toFixed(2)}`],
     ["Similarity", signals.similarity?.toFixed(2)],
+    ["Stands out", signals.standout !== null && `${signals.standout.toFixed(1)}σ`],
     ["Coverage", formatShare(signals.coverage, 1)],
     ["Tokens", formatCount(tokens)],
   ];

@@ -1,9 +1,9 @@
 import "./retrieval-tab.css";
 import type { RetrievalView } from "@plimsoll/inspector/retrieval/retrieval-views";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { useApi } from "../api/use-api.ts";
 import { BasisLabel } from "../components/basis-label.tsx";
-import { EmptyState, Loaded } from "../components/states.tsx";
+import { EmptyState, Loaded, Notice } from "../components/states.tsx";
 import { useSettled } from "../components/use-settled.ts";
 import { formatCount } from "../format/numbers.ts";
 import { trialOf } from "../replay/trial.ts";
@@ -26,6 +26,10 @@ function Trying({ route, call }: { route: SessionRoute; call: number }): ReactNo
     { ...input, call: useSettled(call), text: useSettled(route.query) },
     { keepPrevious: true },
   );
+  const { data, isFetching, isError, refetch } = query;
+  useEffect(() => {
+    if (data?.isPartial && !isFetching && !isError) void refetch();
+  }, [data, isFetching, isError, refetch]);
   return (
     <section className="retrieval-tab" aria-label="Retrieval">
       <label className="retrieval-query">
@@ -58,12 +62,15 @@ function Outcome({ view, route }: { view: RetrievalView; route: SessionRoute }):
         {view.literals.length > 0 && `Exactly: ${view.literals.join(", ")}. `}
         {view.words.length > 0 && `Words: ${view.words.join(", ")}.`}
       </p>
+      {view.notice &&
+        (view.isPartial ? <p className="muted">{view.notice}</p> : <Notice tone="warning">{view.notice}</Notice>)}
       <div className="retrieval-rankings">
         {view.rankings.map(
           ({ name, candidates }) =>
-            candidates.length > 0 && (
+            (candidates.length > 0 || view.rankings.length > 1) && (
               <section key={name} aria-label={name}>
                 <h2>{name}</h2>
+                {candidates.length === 0 && <p className="muted">Nothing matches.</p>}
                 <ol className="plain-list">
                   {candidates.map((candidate) => (
                     <CandidateRow key={candidate.document} candidate={candidate} route={route} />

@@ -36,7 +36,7 @@ export function SettingRow({ setting, projectKey }: SettingRowProps): ReactNode 
     >
       <div className="setting-about">
         <div className="setting-title">
-          <h3>{titleOf(path.slice(path.length > 1 ? 1 : 0).join(" "))}</h3>
+          <h3>{titleOf(path.at(-1) ?? "")}</h3>
           <code className="faint">{key}</code>
           {shape.kind !== "map" && <SourceBadge source={source} />}
         </div>

@@ -11,6 +11,7 @@ import { countOf } from "../format/numbers.ts";
 import type { SettingsRoute } from "../routing/route.ts";
 import { PrivacyPanel } from "./privacy-panel.tsx";
 import { ScopeSelect } from "./scope-select.tsx";
+import { SemanticPanel } from "./semantic-panel.tsx";
 import { titleOf } from "./setting-text.ts";
 import { SettingsSection } from "./settings-section.tsx";
 
@@ -86,6 +87,11 @@ function matches({ key, description }: SettingView, filter: string): boolean {
     .every((word) => text.includes(word));
 }
 
+function sectionOf({ path: [section = "", name] }: SettingView): string {
+  if (section === "retrieval" && (name === "semantic" || name === "embedding")) return name;
+  return name ? section : "general";
+}
+
 interface SectionsProps {
   view: SettingsView;
   filter: string;
@@ -94,9 +100,7 @@ interface SectionsProps {
 
 function Sections({ view, filter, projectKey }: SectionsProps): ReactNode {
   const shown = view.settings.filter((setting) => setting.right !== "none" && matches(setting, filter));
-  const { privacy, ...others } = Object.groupBy(shown, ({ path: [section = "", name] }) =>
-    name ? section : "general",
-  );
+  const { privacy, semantic, embedding, ...others } = Object.groupBy(shown, sectionOf);
   return (
     <div className="settings">
       {view.notices.length > 0 && (
@@ -108,7 +112,9 @@ function Sections({ view, filter, projectKey }: SectionsProps): ReactNode {
           ))}
         </div>
       )}
+      {semantic && <SemanticPanel settings={semantic} projectKey={projectKey} />}
       {privacy && <PrivacyPanel settings={privacy} projectKey={projectKey} />}
+      {embedding && <SettingsSection title="Semantic retrieval's model" settings={embedding} projectKey={projectKey} />}
       {Object.entries(others).map(([name, settings = []]) => (
         <SettingsSection key={name} title={titleOf(name)} settings={settings} projectKey={projectKey} />
       ))}

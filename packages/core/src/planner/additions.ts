@@ -7,6 +7,8 @@ import { argumentsText } from "../history/argument-values.ts";
 import { isSent } from "../history/branch.ts";
 import { textOf, toolCallsOf } from "../history/message.ts";
 import { textOfRope } from "../history/quote.ts";
+import type { LikenessOf } from "../retrieval/fusion.ts";
+import type { HistoryDocument } from "../retrieval/history-index.ts";
 import { type Calibration, tokensOf } from "../tokens/calibration.ts";
 import { measureText } from "../tokens/measure.ts";
 import type { Workspace } from "../working-set/workspace.ts";
@@ -21,6 +23,8 @@ export interface Draft {
   budget: Budget;
   calibration: Calibration;
   settings: Settings;
+  /** How close in meaning the history is to the new request, if the runtime found that out in time. */
+  likeness?: LikenessOf<HistoryDocument>;
 }
 
 /** What a source is told. `requestTokens` and `shownText` take in what the sources before it have added. */

@@ -9,7 +9,7 @@ import { retrievedHistory } from "../retrieval/retrieved-history.ts";
 import type { Calibration } from "../tokens/calibration.ts";
 import type { Workspace } from "../working-set/workspace.ts";
 import { type Account, charge, openAccount } from "./account.ts";
-import { type AdditionSource, gatherAddition } from "./additions.ts";
+import { type AdditionSource, type Draft, gatherAddition } from "./additions.ts";
 import { decide } from "./decision.ts";
 import { Folder, type FoldLimits } from "./folder.ts";
 import { type Forecast, Forecaster, type Sending } from "./forecast.ts";
@@ -29,6 +29,7 @@ export interface PlannerPorts {
   ranker?: Workspace["ranker"];
   /** Asked after the planner's own. Text of theirs that is no quote of the history is journalled as it is. */
   additionSources?: readonly AdditionSource[];
+  likeness?(): Draft["likeness"];
   /** Whether text that was added may no longer be sent. A fold then drops it. */
   isRevoked?(section: Section): boolean;
 }
@@ -151,6 +152,7 @@ export class Planner {
         budget: limits.budget,
         calibration: limits.calibration,
         settings,
+        likeness: this.#ports.likeness?.(),
       });
       const next = addition ? journal.add(branch, base, addition) : base;
       if (next !== layout) call = forecast(next);

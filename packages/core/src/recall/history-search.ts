@@ -1,7 +1,8 @@
 import type { Branch } from "../history/branch.ts";
 import { textOfRope } from "../history/quote.ts";
 import { excerptOf } from "../retrieval/excerpt.ts";
-import { headingOf, historyIndexOf } from "../retrieval/history-index.ts";
+import type { LikenessOf } from "../retrieval/fusion.ts";
+import { type HistoryDocument, headingOf, historyIndexOf } from "../retrieval/history-index.ts";
 import { parseQuery } from "../retrieval/query.ts";
 import type { Passage } from "./pages.ts";
 
@@ -9,9 +10,9 @@ const MOST_HITS = 40;
 const EXCERPT_CHARACTERS = 900;
 
 /** An excerpt of each message that best matches a query. Text that stands in the history twice is shown once. */
-export function searchHistory(branch: Branch, text: string): Passage[] {
+export function searchHistory(branch: Branch, text: string, likeness?: LikenessOf<HistoryDocument>): Passage[] {
   const query = parseQuery(text);
-  const hits = historyIndexOf(branch).search(query, { limit: 2 * MOST_HITS, completes: true });
+  const hits = historyIndexOf(branch).search(query, { limit: 2 * MOST_HITS, completes: true, likeness });
   const passages = new Map<string, Passage>();
   for (const hit of hits) {
     const whole = hit.item.source.text;

@@ -13,6 +13,8 @@ export interface Signals {
   boost: number;
   /** From the second ranking. Null if there is none, or it does not have this document. */
   similarity: number | null;
+  /** How many standard deviations that is above the mean of the documents searched. */
+  standout: number | null;
 }
 
 export interface Candidate<Item> {

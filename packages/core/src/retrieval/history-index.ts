@@ -65,7 +65,7 @@ export function headingOf(branch: Branch, { at, kind }: HistoryDocument): Rope {
 }
 
 /** What a recall tool returned only repeats the history. */
-function documentsAt(branch: Branch, at: number): HistoryDocument[] {
+export function documentsAt(branch: Branch, at: number): HistoryDocument[] {
   const message = branch.at(at);
   if (message.role === "system" || !isRecallable(branch, at)) return [];
   if (message.role === "toolResult" && isRecallTool(message.toolName)) return [];

@@ -40,13 +40,18 @@ const LEAST = { coverage: 0.5, ofBest: 0.7 };
 /** Words that are far apart meet by chance. Half of a request's must come together: at least two, and four are enough. */
 const TOGETHER = { least: 2, enough: 4 };
 
+/** Meaning alone brings back one excerpt at most: the closest, if it is this many deviations closer than the mean. */
+const LEAST_STANDOUT = 3.5;
+
 /** An excerpt is in the context if this share of it is. Short lines, such as `}`, are everywhere and do not count. */
 const SHOWN_SHARE = 0.6;
 const TELLING_LINE = 12;
 
 export function retrievedHistory(occasion: Occasion): Section[] {
   const { newRequest, layout, settings, budget } = occasion;
-  const isOn = (settings.retrieval.exact || settings.retrieval.fts) && budget.shares.retrieved > 0;
+  const isOn =
+    (settings.retrieval.exact || settings.retrieval.fts || occasion.likeness !== undefined) &&
+    budget.shares.retrieved > 0;
   if (newRequest === undefined || !layout.fold || !isOn) return [];
   const query = parseRequest(newRequest);
   if (query.isFiller) return [];
@@ -82,15 +87,14 @@ function choose(occasion: Occasion, query: Query, judged: readonly Judged[]): Ju
 
 /** The best matches among the messages that a fold stands for, leaving out old file text. */
 export function foldedCandidates(
-  { workspace, layout }: Occasion,
+  { workspace, layout, likeness }: Occasion,
   query: Query,
-  similarities?: ReadonlyMap<number, number>,
 ): Candidate<HistoryDocument>[] {
   const end = layout.fold?.tailFrom ?? 0;
   const { branch } = workspace;
   const accepts = (item: HistoryDocument): boolean =>
     item.at < end && item.at !== branch.requestAt && !isOutdated(workspace, item);
-  return historyIndexOf(branch).search(query, { limit: CANDIDATES, accepts, similarities });
+  return historyIndexOf(branch).search(query, { limit: CANDIDATES, accepts, likeness });
 }
 
 /** Decides on each candidate, the best first. */
@@ -98,6 +102,7 @@ export function judge(occasion: Occasion, query: Query, candidates: readonly Can
   const { workspace, budget, settings, count } = occasion;
   const { exact, fts, maxResults } = settings.retrieval;
   const best = Math.max(...candidates.map(({ score }) => score));
+  const standoutBar = Math.max(LEAST_STANDOUT, ...candidates.map(({ signals }) => signals.standout ?? 0));
   let tokens = Math.min(budget.shares.retrieved, budget.soft - occasion.requestTokens) - sizeOf(asRetrieved([]), count);
   const taken: string[] = [];
   // One excerpt is enough for a name, and none is needed for one that the context has.
@@ -105,7 +110,8 @@ export function judge(occasion: Occasion, query: Query, candidates: readonly Can
 
   const verdictOf = ({ score, signals }: Candidate<HistoryDocument>, section: Section, text: string): Verdict => {
     const isClose =
-      fts && signals.coverage >= LEAST.coverage && score >= best * LEAST.ofBest && hasWords(text, query, occasion);
+      signals.standout === standoutBar ||
+      (fts && signals.coverage >= LEAST.coverage && score >= best * LEAST.ofBest && hasWords(text, query, occasion));
     if (!isClose && !(exact && signals.exact.length > 0)) return "weak";
     if (isShown(text, [occasion.shownText(), ...taken])) return "inContext";
     lacking ??= query.literals.filter(({ kind, pattern }) => kind !== "whole" && !pattern.test(occasion.shownText()));

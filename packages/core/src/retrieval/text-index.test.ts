@@ -119,22 +119,18 @@ describe("ranking", () => {
 });
 
 describe("a second ranking", () => {
-  const index = indexOf(["uses cartTotal", "the basket's sum", "cart total wrong", "cartTotal cartTotal"]);
-  const similarities = new Map([
-    [0, 0.3],
-    [1, 0.9],
-    [2, 0.8],
-    [3, 0],
-  ]);
+  const texts = ["uses cartTotal", "the basket's sum", "cart total wrong", "cartTotal cartTotal"];
+  const index = indexOf(texts);
+  const likeness = (text: string) => ({ similarity: [0.2, 0.9, 0.6, 0.1][texts.indexOf(text)] ?? 0, offset: 0 });
 
   it("adds what shares no word, and leaves exact matches where they were", () => {
-    expect(found(index, "cartTotal", { similarities })).toEqual([...found(index, "cartTotal"), "the basket's sum"]);
+    expect(found(index, "cartTotal", { likeness })).toEqual([...found(index, "cartTotal"), "the basket's sum"]);
   });
 
   it("is filtered too", () => {
-    expect(found(index, "price", { similarities, limit: 1, accepts: (text: string) => text.includes("cart") })).toEqual(
-      ["cart total wrong"],
-    );
+    expect(found(index, "price", { likeness, limit: 1, accepts: (text: string) => text.includes("cart") })).toEqual([
+      "cart total wrong",
+    ]);
   });
 });
 

@@ -1,5 +1,5 @@
 import { byRank, type Candidate } from "./candidate.ts";
-import { fuse } from "./fusion.ts";
+import { closest, fuse, type Likeness, type LikenessOf, type Standing, standingsOf } from "./fusion.ts";
 import { passagesOf } from "./passages.ts";
 import { Postings } from "./postings.ts";
 import type { Literal, Query } from "./query.ts";
@@ -13,8 +13,8 @@ export interface SearchOptions<Item> {
   boost?: (item: Item) => number;
   /** The last word may be unfinished. */
   completes?: boolean;
-  /** A second ranking, by document number; higher is closer. Each document in it is a candidate, so pass only the best. */
-  similarities?: ReadonlyMap<number, number>;
+  /** A second ranking, by meaning. The closest documents are candidates even if they share no word with the query. */
+  likeness?: LikenessOf<Item>;
 }
 
 interface Stored<Item> {
@@ -57,7 +57,7 @@ export class TextIndex<Item> {
   add(item: Item, text: string): number {
     const document = this.size;
     this.#documents.push({ item, text, firstPassage: this.#passages.length });
-    const takesCredit = typeof this.#neighbours === "boolean" ? this.#neighbours : this.#neighbours(item);
+    const takesCredit = this.#takesCredit(item);
     for (const [start, end] of passagesOf(text)) {
       this.#passages.push({ document, start, end, takesCredit });
       this.#postings.add(text.slice(start, end));
@@ -76,17 +76,35 @@ export class TextIndex<Item> {
 
   /** The best documents, each once, with its best passage. */
   search(query: Query, options: SearchOptions<Item>): Candidate<Item>[] {
-    const { limit, similarities, completes = false } = options;
+    const { limit, likeness, completes = false } = options;
     const scores = scorePassages(this.#postings, query, { neighbours: this.#neighbours !== false, completes });
-    const lexical = this.#best(query, scores, { ...options, limit: similarities ? Math.max(limit, FUSED) : limit });
-    if (!similarities) return lexical;
+    const lexical = this.#best(query, scores, { ...options, limit: likeness ? Math.max(limit, FUSED) : limit });
+    if (!likeness) return lexical;
+    const standings = this.#standings(options);
     const found = new Set(lexical.map(({ document }) => document));
-    const others = [...similarities.keys()].flatMap((document) => {
-      const stored = this.#documents[document];
-      if (!stored?.text || found.has(document) || options.accepts?.(stored.item) === false) return [];
-      return this.#candidate(query, scores, stored.firstPassage, [], options.boost?.(stored.item) ?? 1);
+    const others = closest(standings).flatMap(([document, { offset }]) => {
+      if (found.has(document)) return [];
+      const { item, firstPassage } = this.#documents[document] as Stored<Item>;
+      let passage = firstPassage;
+      for (let next = this.#passages[passage + 1]; next?.document === document && next.start <= offset; ) {
+        next = this.#passages[++passage + 1];
+      }
+      return this.#candidate(query, scores, passage, [], options.boost?.(item) ?? 1);
     });
-    return fuse([...lexical, ...others], similarities).slice(0, limit);
+    return fuse([...lexical, ...others], standings, (item) => this.#takesCredit(item)).slice(0, limit);
+  }
+
+  #standings({ likeness, accepts }: SearchOptions<Item>): Map<number, Standing> {
+    const likenesses = new Map<number, Likeness & { length: number }>();
+    for (const [document, stored] of this.#documents.entries()) {
+      const own = stored?.text && accepts?.(stored.item) !== false && likeness?.(stored.item);
+      if (own) likenesses.set(document, { ...own, length: stored.text.length });
+    }
+    return standingsOf(likenesses);
+  }
+
+  #takesCredit(item: Item): boolean {
+    return typeof this.#neighbours === "boolean" ? this.#neighbours : this.#neighbours(item);
   }
 
   /** One pass. A passage's text is read, to look for literals, only if it could then be among the best. */
@@ -145,6 +163,7 @@ export class TextIndex<Item> {
       neighbours: this.#creditOf(scores, passage),
       boost,
       similarity: null,
+      standout: null,
     };
     const { item } = this.#documents[document] as Stored<Item>;
     return { item, document, start, end, score: (signals.bm25 + signals.neighbours) * boost, signals };

@@ -4,7 +4,7 @@ import type { Source } from "../history/quote.ts";
 import type { Likeness, LikenessOf } from "../retrieval/fusion.ts";
 import { documentsAt, type HistoryDocument } from "../retrieval/history-index.ts";
 import { passagesOf } from "../retrieval/passages.ts";
-import { dot, type Vector } from "./vector.ts";
+import { dot, isBlank, type Vector } from "./vector.ts";
 
 interface Passage {
   source: Source;
@@ -22,6 +22,7 @@ export class HistoryVectors {
   readonly #branch = new Branch();
   readonly #passages: Passage[] = [];
   readonly #vectors: Vector[] = [];
+  #read = 0;
 
   constructor(messages: readonly Message[]) {
     this.messages = messages;
@@ -29,14 +30,23 @@ export class HistoryVectors {
 
   /** How many of the messages have been reached. */
   get read(): number {
-    return this.#branch.length;
+    return this.#read;
   }
 
-  /** Embeds up to `count` more passages, and returns whether there were any. Let one call end before the next. */
-  async extend(count: number, embed: (texts: string[]) => Promise<Vector[]>): Promise<boolean> {
+  /**
+   * Embeds up to `count` more passages of the messages before `end`, and returns whether there were any. Let one call
+   * end before the next.
+   */
+  async extend(
+    count: number,
+    embed: (texts: string[]) => Promise<Vector[]>,
+    end = this.messages.length,
+  ): Promise<boolean> {
     const from = this.#vectors.length;
-    while (this.#passages.length < from + count && this.read < this.messages.length) this.#readMessage();
-    const texts = this.#passages.slice(from, from + count).map(({ source, start, end }) => source.text.slice(start, end));
+    while (this.#passages.length < from + count && this.read < Math.min(end, this.messages.length)) this.#readMessage();
+    const texts = this.#passages
+      .slice(from, from + count)
+      .map((passage) => passage.source.text.slice(passage.start, passage.end));
     if (texts.length > 0) this.#vectors.push(...(await embed(texts)));
     return texts.length > 0;
   }
@@ -48,18 +58,20 @@ export class HistoryVectors {
       if (vector.length !== query.length) throw new Error("The model has changed the length of its vectors.");
       const { source, start, end } = this.#passages[index] as Passage;
       const similarity = dot(vector, query);
-      // One of the two has no word that the model knows.
-      if (similarity === 0) continue;
+      if (similarity === 0 && (isBlank(query) || isBlank(vector))) continue;
       const fields = likenesses.get(source.id) ?? new Map<string, Likeness>();
       likenesses.set(source.id, fields);
-      if (similarity > (fields.get(source.field)?.similarity ?? -2)) fields.set(source.field, { similarity, offset: (start + end) >> 1 });
+      if (similarity > (fields.get(source.field)?.similarity ?? -2))
+        fields.set(source.field, { similarity, offset: (start + end) >> 1 });
     }
     return likenesses;
   }
 
   #readMessage(): void {
-    this.#branch.append(this.messages[this.read] as Message);
-    for (const { source } of documentsAt(this.#branch, this.read - 1)) {
+    const message = this.messages[this.#read++] as Message;
+    if (message.role === "system") return;
+    this.#branch.append(message);
+    for (const { source } of documentsAt(this.#branch, this.#branch.length - 1)) {
       for (const [start, end] of passagesOf(source.text)) {
         // Endpoints refuse a blank input.
         if (source.text.slice(start, end).trim()) this.#passages.push({ source, start, end });

@@ -24,15 +24,22 @@ export function profileOf(settings: Settings): Profile {
   if (endpoint === "") {
     // A static model runs in this process, so the filter has nothing to keep from it.
     const { policy } = clearanceFor({ provider }, { ...settings, enabled: false });
-    return { source: { kind: /^\w[\w.-]*\//.test(staticModel) ? "hub" : "folder", name: staticModel }, isRemote: false, policy };
+    return {
+      source: { kind: /^\w[\w.-]*\//.test(staticModel) ? "hub" : "folder", name: staticModel },
+      isRemote: false,
+      policy,
+    };
   }
-  if (!provider || !model) throw new Error("An endpoint needs retrieval.embedding.provider and retrieval.embedding.model.");
+  if (!provider || !model)
+    throw new Error("An endpoint needs retrieval.embedding.provider and retrieval.embedding.model.");
   const name = `${provider}/${model}`;
   const { locality, reason, policy } = clearanceFor({ provider, model, endpoint }, settings);
   const isRemote = locality === "remote";
   if (isRemote && !settings.privacy.enabled) throw new Error(`${name} is remote, and privacy.enabled is off.`);
   if (isRemote && !remoteProfiles.includes(name)) {
-    throw new Error(`${name} is remote, as ${reason}. To send it your sessions' text, add it to retrieval.embedding.remoteProfiles.`);
+    throw new Error(
+      `${name} is remote, as ${reason}. To send it your sessions' text, add it to retrieval.embedding.remoteProfiles.`,
+    );
   }
   const closed = whyClosed(policy);
   if (closed) throw new Error(`Nothing is sent to ${name}: ${closed}.`);

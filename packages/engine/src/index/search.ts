@@ -1,3 +1,4 @@
+import type { Likeness } from "@plimsoll/core/retrieval/fusion";
 import { parseQuery, type Query } from "@plimsoll/core/retrieval/query";
 import { TextIndex } from "@plimsoll/core/retrieval/text-index";
 import { textsOrNull } from "./indexer.ts";
@@ -17,6 +18,8 @@ export interface SearchRequest {
   /** Where to look. Of equal hits, those in an earlier one come first. */
   sessions: readonly IndexedSession[];
   limit: number;
+  /** For a search of one session: how close in meaning its entries are, by id. */
+  likenesses?: ReadonlyMap<string, Likeness>;
 }
 
 interface Found extends EntryText {
@@ -25,7 +28,7 @@ interface Found extends EntryText {
 }
 
 /** A larger session would take seconds to index in memory, so it is searched as many sessions are. */
-const MOST_BYTES_IN_MEMORY = 32 * 1024 * 1024;
+export const MOST_BYTES_IN_MEMORY = 32 * 1024 * 1024;
 
 /** Each candidate is read from its file, so only this many more than the limit are. */
 const SPARE_CANDIDATES = 20;
@@ -44,7 +47,9 @@ export function searchEntries(index: SessionIndex, format: SessionFormat, reques
   if (!only || query.terms.size === 0) return [];
   const hitOf = ({ text, ...found }: Found, at: number): Hit => ({ ...found, ...snippetOf(text, at, find) });
   if (others.length === 0 && only.state.size <= MOST_BYTES_IN_MEMORY) {
-    const hits = wholeSession(index, format, only).search(query, { limit: request.limit, completes: true });
+    const { limit, likenesses } = request;
+    const likeness = likenesses && (({ entryId }: Found): Likeness | undefined => likenesses.get(entryId));
+    const hits = wholeSession(index, format, only).search(query, { limit, completes: true, likeness });
     return hits.map(({ item, start, end }) => hitOf(item, start + find.best(item.text.slice(start, end))));
   }
   const pool = candidates(index, format, request, query).map((found) => ({ found, at: find.best(found.text) }));

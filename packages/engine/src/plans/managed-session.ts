@@ -16,6 +16,7 @@ export interface ManagedSessionOptions extends Pick<PlannerPorts, "additionSourc
   /** For a fork: the session that it came from, and whether it copied an entry. Called only if it has no journal yet. */
   origin?(): { sessionId: string; hasEntry(id: string): boolean } | undefined;
   settings(): Settings;
+  likeness?: PlannerPorts["likeness"];
   /** Planning goes on without the disk. This is told why. */
   onFault(message: string): void;
 }
@@ -42,6 +43,7 @@ export class ManagedSession {
       journal,
       settings,
       storedCalibration,
+      likeness: options.likeness,
       now: Date.now,
       additionSources,
       isRevoked,

@@ -32,7 +32,11 @@ export async function openEmbeddings(source: EmbeddingSource, options: Embedding
   return { passages: (texts) => cache.vectors(embedder, texts), queries: embedder.embed, close: () => cache.close() };
 }
 
-function openEmbedder(source: EmbeddingSource, modelsDir: string, { env, onDownload }: EmbeddingsOptions): Promise<Embedder> {
+function openEmbedder(
+  source: EmbeddingSource,
+  modelsDir: string,
+  { env, onDownload }: EmbeddingsOptions,
+): Promise<Embedder> {
   switch (source.kind) {
     case "endpoint":
       return openEndpoint(source, env);

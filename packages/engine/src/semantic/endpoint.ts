@@ -38,7 +38,8 @@ export async function openEndpoint(
       if (!response.ok) throw new Error(`it answered ${response.status} ${await response.text()}`);
       const rows = answer.safeParse(await response.json()).data?.data.sort((a, b) => a.index - b.index);
       if (rows?.length !== texts.length) throw new Error("its answer is not one embedding for each text");
-      if (length && rows.some(({ embedding }) => embedding.length !== length)) throw new Error("its vectors differ in length");
+      if (length && rows.some(({ embedding }) => embedding.length !== length))
+        throw new Error("its vectors differ in length");
       return rows.map(({ embedding }) => unit(Float32Array.from(embedding)));
     } catch (error) {
       const cause = withoutKey(fetchFault(error)).replace(/\s+/g, " ").trim().slice(0, QUOTED_CHARACTERS);

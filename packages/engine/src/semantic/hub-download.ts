@@ -50,7 +50,10 @@ async function fetchFiles({ name, hub, onProgress }: Download, folder: string): 
   try {
     const files = await Promise.all(
       MODEL_FILES.map(async (file) => {
-        const { ok, status, body, headers } = await fetch(`${hub.replace(/\/+$/, "")}/${name}/resolve/main/${file}`, options);
+        const { ok, status, body, headers } = await fetch(
+          `${hub.replace(/\/+$/, "")}/${name}/resolve/main/${file}`,
+          options,
+        );
         if (!ok || !body) throw new Error(`it answered ${status} for ${file}`);
         return { file, body, size: Number(headers.get("content-length") ?? Number.NaN) };
       }),

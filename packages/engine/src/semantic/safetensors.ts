@@ -12,7 +12,8 @@ const description = z.object({ dtype: z.string(), shape: z.array(count), data_of
 function fromHalves(buffer: ArrayBuffer): Float32Array {
   const table = Float32Array.from({ length: 0x10000 }, (_, bits) => {
     const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
-    const size = exponent === 0 ? fraction * 2 ** -14 : exponent === 31 ? Number.NaN : (1 + fraction) * 2 ** (exponent - 15);
+    const size =
+      exponent === 0 ? fraction * 2 ** -14 : exponent === 31 ? Number.NaN : (1 + fraction) * 2 ** (exponent - 15);
     return bits >> 15 ? -size : size;
   });
   const halves = new Uint16Array(buffer);
@@ -34,12 +35,17 @@ export function tensorIn(file: Buffer, name: string): Tensor | undefined {
   if (dataStart > file.length) throw new Error("it is not in safetensors format, or is only a Git LFS pointer");
   const described = JSON.parse(file.toString("utf8", 8, dataStart))[name];
   if (described === undefined) return undefined;
-  const { dtype, shape, data_offsets: [start, end] } = description.parse(described);
+  const {
+    dtype,
+    shape,
+    data_offsets: [start, end],
+  } = description.parse(described);
   const decode = DECODERS.get(dtype);
   if (!decode) throw new Error(`its ${name} are ${dtype}, and only ${[...DECODERS.keys()].join(", ")} can be read`);
   if (dataStart + end > file.length) throw new Error("it is cut short");
   // A copy, as typed arrays must be aligned.
   const values = decode(new Uint8Array(file.subarray(dataStart + start, dataStart + end)).buffer);
-  if (values.length !== shape.reduce((all, size) => all * size, 1)) throw new Error(`its ${name} do not fit their shape`);
+  if (values.length !== shape.reduce((all, size) => all * size, 1))
+    throw new Error(`its ${name} do not fit their shape`);
   return { shape, values };
 }

@@ -32,7 +32,9 @@ export async function loadStaticModel(folder: string): Promise<Embedder> {
       return parse(bytes);
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
-      throw new Error(`Could not read ${join(folder, name)}: ${code === "ENOENT" ? "there is no such file" : message}.`);
+      throw new Error(
+        `Could not read ${join(folder, name)}: ${code === "ENOENT" ? "there is no such file" : message}.`,
+      );
     }
   }
   const { tokenizer, unknown } = await read("tokenizer.json", (bytes) => {

@@ -5,7 +5,10 @@ import { deleteCacheDatabase, isCorruption, openCacheDatabase } from "../storage
 import type { Embedder } from "./embedder.ts";
 
 const MIGRATIONS = [
-  { name: "vectors", sql: "CREATE TABLE vectors (id INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQUE, vector BLOB NOT NULL) STRICT" },
+  {
+    name: "vectors",
+    sql: "CREATE TABLE vectors (id INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQUE, vector BLOB NOT NULL) STRICT",
+  },
 ];
 
 /** Past this, the oldest are deleted. */
@@ -48,10 +51,13 @@ export class VectorCache {
   #store(rows: [key: Buffer, vector: Vector][]): void {
     this.#use((database) => {
       const insert = database.prepare("INSERT OR IGNORE INTO vectors (key, vector) VALUES (?, ?)");
-      database.transaction(() => {
-        for (const [key, vector] of rows) insert.run(key, Buffer.from(vector.buffer, vector.byteOffset, vector.byteLength));
-        database.prepare("DELETE FROM vectors WHERE id <= (SELECT max(id) FROM vectors) - ?").run(MOST_VECTORS);
-      }).immediate();
+      database
+        .transaction(() => {
+          for (const [key, vector] of rows)
+            insert.run(key, Buffer.from(vector.buffer, vector.byteOffset, vector.byteLength));
+          database.prepare("DELETE FROM vectors WHERE id <= (SELECT max(id) FROM vectors) - ?").run(MOST_VECTORS);
+        })
+        .immediate();
     });
   }
 

@@ -36,6 +36,7 @@ export const inputs: { [Name in QueryName]: z.ZodType<QueryInput<Name>> } = {
   settingsProjects: none,
   settings: z.object({ projectKey: key.optional() }),
   changeSetting: z.object({ projectKey: key.optional(), change }),
+  semantic: z.object({ retry: z.boolean().optional() }),
   session: branch,
   context: z.object({ key, call, withLeftOut: z.boolean().optional(), trial: trial.optional() }),
   item: z.object({ key, call, itemKey: z.string(), trial: trial.optional() }),

@@ -2,6 +2,7 @@ import type { Change } from "@plimsoll/core/config/change";
 import type { PrivacyPreview, PrivacyView, ReceivedPart, SecretsView } from "../privacy/privacy-views.ts";
 import type { ReportFile, ReportOptions } from "../report/formats.ts";
 import type { RetrievalView } from "../retrieval/retrieval-views.ts";
+import type { SemanticStatus } from "../semantic/semantic-status.ts";
 import type { SettingsView } from "../settings/settings-view.ts";
 import type { SwitchesView, SwitchReport } from "../switches/switch-views.ts";
 import type { CompactionRow, CompactionView } from "./compaction-views.ts";
@@ -45,6 +46,8 @@ export interface Queries {
   settings: { input: { projectKey?: string }; output: SettingsView };
   /** `refusal` says why nothing was saved. */
   changeSetting: { input: { projectKey?: string; change: Change }; output: { refusal: string | null } };
+  /** Asking starts the download and the indexing that the settings call for. */
+  semantic: { input: { retry?: boolean }; output: SemanticStatus };
   session: { input: BranchInput; output: SessionView };
   /** What was left out can be most of the answer, so it is listed only `withLeftOut`. */
   context: { input: { key: string; call: number; withLeftOut?: boolean; trial?: Trial }; output: ContextView };

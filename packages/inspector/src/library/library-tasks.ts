@@ -1,5 +1,5 @@
 import { indexText, listFiles } from "@plimsoll/engine/index/indexer";
-import { searchEntries } from "@plimsoll/engine/index/search";
+import { type SearchRequest, searchEntries } from "@plimsoll/engine/index/search";
 import { closeIndex, withIndex } from "@plimsoll/engine/index/shared-index";
 import type { Surroundings } from "@plimsoll/pi/locations";
 import { piFormat } from "@plimsoll/pi/session/pi-format";
@@ -10,9 +10,9 @@ import { overviewOf } from "./overview.ts";
 import { type Scan, scan } from "./scan.ts";
 import { sessionRows } from "./session-rows.ts";
 
-function search(shelf: Shelf, query: string, limit: number): SearchHit[] {
+function search(shelf: Shelf, query: string, limit: number, likenesses?: SearchRequest["likenesses"]): SearchHit[] {
   const hits = withIndex(shelf.database, (index) =>
-    searchEntries(index, piFormat, { query, limit, sessions: sessionsOn(index, shelf) }),
+    searchEntries(index, piFormat, { query, limit, likenesses, sessions: sessionsOn(index, shelf) }),
   );
   return hits.map(({ session, ...hit }) => ({
     sessionKey: sessionKey(session.path),

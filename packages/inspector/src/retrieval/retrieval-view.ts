@@ -17,6 +17,7 @@ import {
   type Verdict,
 } from "@plimsoll/core/retrieval/retrieved-history";
 import { runsWith } from "@plimsoll/core/retrieval/terms";
+import { isSemantic } from "@plimsoll/core/semantic/profile";
 import { COLD_CALIBRATION } from "@plimsoll/core/tokens/calibration";
 import { sum } from "@plimsoll/core/usage/apportion";
 import { counted, whole } from "@plimsoll/core/usage/figures";
@@ -26,6 +27,7 @@ import type { QueryInput } from "../api/queries.ts";
 import type { PlannedCall } from "../managed/planned-call.ts";
 import { replayOf } from "../replay/session-replay.ts";
 import type { SessionAnalysis } from "../session/session-analysis.ts";
+import type { SessionTarget } from "../workers/session-queries.ts";
 import type { CandidateView, RetrievalView } from "./retrieval-views.ts";
 
 /** The planner never looks at unfolded or outdated text. This many matches of each are listed all the same. */
@@ -44,21 +46,35 @@ export async function retrievalView(
   analysis: SessionAnalysis,
   agentDir: string,
   { call, text, leafId, trial }: QueryInput<"retrieval">,
+  env?: SessionTarget["env"],
 ): Promise<RetrievalView> {
   const cwd = analysis.session.read.header?.cwd ?? "";
   const recorded = trial ? undefined : analysis.call(call).plan;
   const replay = recorded ? undefined : replayOf(analysis, agentDir, trial ?? { leafId });
   const plan = recorded ?? (await replay?.analysisFor(call))?.call(call).plan;
   if (!plan) throw new RangeError(`Call ${call} has no plan.`);
-  const settings = replay?.settings ?? new SettingsFiles(agentDir, cwd || undefined).current().settings;
+  const saved = new SettingsFiles(agentDir, cwd || undefined).current().settings;
+  const settings = replay?.settings ?? saved;
+
+  const asked = plan.branch.messages.slice(0, plan.length).findLast(({ role }) => role === "user");
+  // A trial's settings never choose where text is sent.
+  const { likeness, ...hybrid } = isSemantic(saved)
+    ? await (await import("../semantic/call-likeness.ts")).callLikeness(
+        { analysis, call, agentDir, env, settings: saved, model: plan.simulated?.model },
+        text?.trim() || (asked ? textOf(asked) : ""),
+        text?.trim() ? undefined : asked?.id,
+      )
+    : {};
 
   const { occasion, retrievedAt } = beforeRetrieval(plan, workspaceAt(plan, cwd), settings);
   const { branch } = occasion.workspace;
   const request = branch.requestAt < 0 ? "" : textOf(branch.at(branch.requestAt));
   const query = parseRequest(text?.trim() || request);
-  const candidates = (query.isFiller ? [] : judgedMatches(occasion, query)).map((judged) =>
-    candidateView(judged, occasion, query, retrievedAt),
-  );
+  const ranked = (on: Occasion): CandidateView[] =>
+    (query.isFiller ? [] : judgedMatches(on, query)).map((judged) => candidateView(judged, on, query, retrievedAt));
+
+  const lexical = ranked(occasion);
+  const candidates = likeness ? ranked({ ...occasion, likeness }) : lexical;
   return {
     call,
     headline: headlineOf(candidates, query, occasion),
@@ -66,7 +82,8 @@ export async function retrievalView(
     words: query.isFiller ? [] : [...query.terms.values()],
     literals: query.literals.flatMap(({ kind, text: literal }) => (kind === "whole" ? [] : literal)),
     plan: recorded ? "recorded" : "simulated",
-    rankings: [{ name: "Lexical", candidates }],
+    rankings: [{ name: "Lexical", candidates: lexical }, ...(likeness ? [{ name: "Hybrid", candidates }] : [])],
+    ...hybrid,
   };
 }
 
@@ -103,11 +120,14 @@ function beforeRetrieval(
 }
 
 function judgedMatches(occasion: Occasion, query: Query): Judged[] {
-  const { workspace, layout } = occasion;
+  const { workspace, layout, likeness } = occasion;
   const index = historyIndexOf(workspace.branch);
   const isFolded = ({ at }: HistoryDocument): boolean => at < (layout.fold?.tailFrom ?? 0);
   const passedOver = (verdict: Verdict, accepts: (item: HistoryDocument) => boolean): Judged[] =>
-    judge(occasion, query, index.search(query, { limit: PASSED_OVER, accepts })).map((each) => ({ ...each, verdict }));
+    judge(occasion, query, index.search(query, { limit: PASSED_OVER, accepts, likeness })).map((each) => ({
+      ...each,
+      verdict,
+    }));
   return [
     ...judge(occasion, query, foldedCandidates(occasion, query)),
     ...passedOver("inContext", (item) => !isFolded(item) && item.at !== workspace.branch.requestAt),

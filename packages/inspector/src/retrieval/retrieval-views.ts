@@ -38,6 +38,10 @@ export interface RetrievalView {
   literals: string[];
   /** `recorded` if the extension planned this call; otherwise the plan is a replay's. */
   plan: "recorded" | "simulated";
-  /** Shown side by side. The first is the one that the headline is about. */
+  /** Shown side by side. The last is the one that the headline is about. */
   rankings: RankingView[];
+  /** Why there is no hybrid ranking, though semantic retrieval is on. */
+  notice?: string;
+  /** The hybrid ranking is being prepared, and asking again takes that further. */
+  isPartial?: boolean;
 }

@@ -31,6 +31,8 @@ export interface SessionTarget {
   path: string;
   synthetic: boolean;
   agentDir: string;
+  /** The host's, which a desktop app takes from the user's shell. */
+  env?: Record<string, string | undefined>;
   /** Set if the query is a job. */
   job?: JobCells;
 }
@@ -79,8 +81,8 @@ const sessionQueries: SessionQueries = {
   privacyPreview: async (subject) => privacyPreview(await privacyIn(subject)),
   sentSecrets: async (subject) => sentSecrets(await privacyIn(subject)),
   revealSecret: async (subject, { id }) => revealSecret(await privacyIn(subject), id),
-  retrieval: async ({ analysis, agentDir }, input) =>
-    (await import("../retrieval/retrieval-view.ts")).retrievalView(analysis, agentDir, input),
+  retrieval: async ({ analysis, agentDir, env }, input) =>
+    (await import("../retrieval/retrieval-view.ts")).retrievalView(analysis, agentDir, input, env),
   transcript: ({ session }, { leafId }) => transcriptOf(session, leafId),
   transcriptBodies: ({ session }, { entryIds, leafId }) => transcriptBodiesOf(session, entryIds, leafId),
 };

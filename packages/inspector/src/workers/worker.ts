@@ -12,6 +12,7 @@ async function taskNamed(name: TaskName): Promise<(...args: never[]) => unknown>
   if (name === "qualityView" || name === "curveView" || name === "missesView" || name === "scoreSession") {
     return (await import("../quality/quality-tasks.ts")).qualityTasks[name];
   }
+  if (name === "prepareSemantics") return (await import("../semantic/prepare-semantics.ts")).prepareSemantics;
   return (await import("../library/library-tasks.ts")).libraryTasks[name];
 }
 

@@ -106,5 +106,6 @@ function start(session: LiveSession, pi: ExtensionAPI): void {
   session.project.refreshSoon();
   // Reading a long history now keeps that work out of the first call.
   session.managed.planner.workspace();
+  void session.semantics.warm();
   void session.upkeep.prepareRetrieval();
 }

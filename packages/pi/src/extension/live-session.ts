@@ -17,6 +17,7 @@ import { PrivacyGate } from "./privacy/gate.ts";
 import { tell } from "./privacy/refusal.ts";
 import { ProjectKnowledge } from "./project/project-knowledge.ts";
 import { withReplyRoom } from "./reply-room.ts";
+import { LiveSemantics } from "./semantic/live-semantics.ts";
 import { statusLine } from "./status-line.ts";
 import { Upkeep } from "./upkeep.ts";
 
@@ -29,6 +30,7 @@ export class LiveSession {
   readonly settingsFiles: SettingsFiles;
   readonly privacy: PrivacyGate;
   readonly upkeep: Upkeep;
+  readonly semantics: LiveSemantics = new LiveSemantics(this);
   readonly project: ProjectKnowledge;
   readonly quality: LiveQuality = new LiveQuality(this);
   /** Why this engine does not fit the entry that loaded it. There is then no coordinator, and Pi compacts by itself. */
@@ -68,6 +70,7 @@ export class LiveSession {
       sessionId: sessionManager.getSessionFile() === undefined ? undefined : sessionManager.getSessionId(),
       origin: () => originOf(sessionManager),
       settings: () => this.settings(),
+      likeness: () => this.semantics.prepared,
       onFault: (message) => this.fault(message),
       additionSources: [(occasion) => this.project.snippets(occasion)],
       isRevoked: (section) => this.project.privacy.isRevoked(section),
@@ -145,6 +148,7 @@ export class LiveSession {
 
   close(): void {
     this.upkeep.close();
+    this.semantics.close();
     this.project.close();
     this.quality.close();
     this.coordinator?.cancel();

@@ -8,6 +8,8 @@ import { ToolCallGuard } from "./tool-calls.ts";
 
 export interface GuardedSession extends GateHost {
   privacy: PrivacyGate;
+  /** What planning, which cannot wait, needs to have been waited for. It never rejects. */
+  semantics?: { prepareCall(list: PiMessage[]): Promise<void> };
   /** The messages for the next call. It must pass all that it takes from `list` through `privacy.cleaner()`. */
   beforeCall(list: PiMessage[]): PiMessage[];
 }
@@ -49,9 +51,10 @@ export function guardWaysOut(pi: ExtensionAPI, sessionOf: (context: ExtensionCon
   pi.on("model_select", ({ model }, context) => guardsOf(context).requests.modelSelected(model));
   pi.on("context_with_system", (event, context) =>
     closed(
-      async ({ requests }) => ({
-        messages: await requests.messages(context, () => sessionOf(context).beforeCall(event.messages)),
-      }),
+      async ({ requests }) => {
+        await sessionOf(context).semantics?.prepareCall(event.messages);
+        return { messages: await requests.messages(context, () => sessionOf(context).beforeCall(event.messages)) };
+      },
       () => ({ messages: harmlessMessages() }),
     )(event, context),
   );

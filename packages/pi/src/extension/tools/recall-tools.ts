@@ -46,8 +46,10 @@ function pageTokensOf(session: LiveSession): number {
   return pageTokensFor(budgetFor(session.adapter.currentModel(), session.settings()));
 }
 
-function answerRecall(session: LiveSession, request: RecallRequest): Page {
-  return recall(session.managed.planner.workspace(), request, pageTokensOf(session));
+async function answerRecall(session: LiveSession, request: RecallRequest): Promise<Page> {
+  const query = request.handle?.trim() ? "" : request.query?.trim();
+  const likeness = query ? await session.semantics.likenessTo(query) : undefined;
+  return recall(session.managed.planner.workspace(), request, pageTokensOf(session), likeness);
 }
 
 async function answerArtifactSearch(session: LiveSession, request: ArtifactRequest): Promise<Page> {

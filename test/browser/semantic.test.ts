@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { expect, test } from "vitest";
+import { describeInBrowser, expectAccessible, openInspector } from "../support/browser.ts";
+import { MODEL, modelFolder, QUESTION, semanticWith, serve } from "../support/embeddings.ts";
+import { parkedCar } from "../support/parked-car.ts";
+import { chain, header, jsonLines, reply, user } from "../support/session-files.ts";
+
+const SESSIONS = { "car.jsonl": jsonLines([header(), ...chain([...parkedCar(), user(QUESTION), reply("No idea.")])]) };
+
+describeInBrowser("semantic retrieval", () => {
+  test("the toggle downloads a model, shows a failure and its progress, and indexes", async () => {
+    const rest = Promise.withResolvers<void>();
+    let [asked, isDown] = [0, true];
+    const hub = await serve(async ({ url = "" }, response) => {
+      asked++;
+      if (isDown) return void response.writeHead(503).end();
+      const bytes = Buffer.from(MODEL[basename(url)]);
+      response.writeHead(200, { "content-length": bytes.length }).write(bytes.subarray(0, 60));
+      await rest.promise;
+      response.end(bytes.subarray(60));
+    });
+    const { page, visit, sessionsDir } = await openInspector(SESSIONS, { env: { HF_ENDPOINT: hub } });
+    await visit("#/settings");
+    const panel = page.getByRole("region", { name: "Semantic retrieval", exact: true });
+    await panel.getByText("Off: only words").waitFor();
+    expect([asked, existsSync(join(sessionsDir, "../../plimsoll/cache/models"))]).toEqual([0, false]);
+
+    await panel.getByLabel("retrieval.semantic", { exact: true }).click();
+    await panel.getByRole("alert").getByText("it answered 503").waitFor();
+    await shot(page, "failed");
+    isDown = false;
+    await panel.getByRole("button", { name: "Try again" }).click();
+    await panel.getByRole("progressbar", { name: "Downloading minishlab/potion-base-8M" }).waitFor();
+    await shot(page, "download");
+    await expectAccessible(page);
+    rest.resolve();
+    await panel.getByText("Indexed 1 recent session.").waitFor();
+    expect(existsSync(join(sessionsDir, "../../plimsoll/cache/vectors.db"))).toBe(true);
+  });
+
+  test("the retrieval tab shows hybrid beside lexical, with each candidate's similarity", async () => {
+    const agentFiles = { "plimsoll.json": semanticWith({ staticModel: modelFolder() }) };
+    const { page, visit, keyOf } = await openInspector(SESSIONS, { agentFiles });
+    await visit(`#/session/${await keyOf("car.jsonl")}`);
+    await page.getByRole("tab", { name: "Retrieval" }).click();
+    const best = page.getByRole("region", { name: "Hybrid" }).getByRole("listitem").first();
+    await best.getByText("Similarity").waitFor();
+    expect(await best.textContent()).toContain("Similarity1.00");
+    await page.getByRole("region", { name: "Lexical" }).getByText("Nothing matches.").waitFor();
+    await expectAccessible(page);
+  });
+});
+
+async function shot(page, name) {
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    await page.screenshot({ path: `/tmp/w/scratch/semantic/${name}-${colorScheme}.png` });
+  }
+}
