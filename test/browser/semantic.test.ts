@@ -28,11 +28,9 @@ describeInBrowser("semantic retrieval", () => {
 
     await panel.getByLabel("retrieval.semantic", { exact: true }).click();
     await panel.getByRole("alert").getByText("it answered 503").waitFor();
-    await shot(page, "failed");
     isDown = false;
     await panel.getByRole("button", { name: "Try again" }).click();
     await panel.getByRole("progressbar", { name: "Downloading minishlab/potion-base-8M" }).waitFor();
-    await shot(page, "download");
     await expectAccessible(page);
     rest.resolve();
     await panel.getByText("Indexed 1 recent session.").waitFor();
@@ -43,7 +41,7 @@ describeInBrowser("semantic retrieval", () => {
     const agentFiles = { "plimsoll.json": semanticWith({ staticModel: modelFolder() }) };
     const { page, visit, keyOf } = await openInspector(SESSIONS, { agentFiles });
     await visit(`#/session/${await keyOf("car.jsonl")}`);
-    await page.getByRole("tab", { name: "Retrieval" }).click();
+    await page.getByRole("link", { name: "Retrieval" }).click();
     const best = page.getByRole("region", { name: "Hybrid" }).getByRole("listitem").first();
     await best.getByText("Similarity").waitFor();
     expect(await best.textContent()).toContain("Similarity1.00");
@@ -51,10 +49,3 @@ describeInBrowser("semantic retrieval", () => {
     await expectAccessible(page);
   });
 });
-
-async function shot(page, name) {
-  for (const colorScheme of ["dark", "light"]) {
-    await page.emulateMedia({ colorScheme });
-    await page.screenshot({ path: `/tmp/w/scratch/semantic/${name}-${colorScheme}.png` });
-  }
-}

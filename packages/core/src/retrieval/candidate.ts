@@ -27,6 +27,8 @@ export interface Candidate<Item> {
   /** Comparable within one search only. */
   score: number;
   signals: Signals;
+  /** Its passage was chosen for its meaning, so no word marks the place in it. */
+  isByMeaning?: boolean;
 }
 
 /** Exact matches, then the score, then the later document. */

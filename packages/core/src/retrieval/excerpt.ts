@@ -38,11 +38,12 @@ export function densestPlace(text: string, wanted: (term: string) => boolean): {
 /** About so many characters around a passage's best match, as `[start, end)`. Lines are whole unless very long. */
 export function excerptOf(
   text: string,
-  passage: { start: number; end: number },
+  passage: { start: number; end: number; isByMeaning?: boolean },
   query: Query,
   characters: number,
 ): [start: number, end: number] {
   if (text.length <= characters) return [0, text.length];
+  if (passage.isByMeaning) return [passage.start, passage.end];
   const offset = bestOffset(text, passage, query);
   const from = Math.max(0, offset - Math.floor(characters * SHARE_BEFORE));
   const to = from + characters;

@@ -1,4 +1,4 @@
-import { byRank, type Candidate } from "./candidate.ts";
+import { byRank, type Candidate, type Signals } from "./candidate.ts";
 
 /** How close a document's meaning is to the query's. */
 export interface Likeness {
@@ -47,6 +47,11 @@ export function closest(standings: ReadonlyMap<number, Standing>): [document: nu
     .filter(([, { standout }]) => standout >= CLOSEST.standout)
     .sort(([a, first], [b, second]) => second.standout - first.standout || b - a)
     .slice(0, CLOSEST.count);
+}
+
+/** Whether a match of words is so slight that its document's closest passage is the one to show. */
+export function isOutweighed({ exact, coverage }: Signals, { standout }: Standing): boolean {
+  return exact.length === 0 && coverage < 0.5 && standout >= 3;
 }
 
 /** Adds meaning to the lexical score. Exact matches gain nothing, so they keep both their lead and their order. */

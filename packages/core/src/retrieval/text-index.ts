@@ -1,5 +1,5 @@
 import { byRank, type Candidate } from "./candidate.ts";
-import { closest, fuse, type Likeness, type LikenessOf, type Standing, standingsOf } from "./fusion.ts";
+import { closest, fuse, isOutweighed, type Likeness, type LikenessOf, type Standing, standingsOf } from "./fusion.ts";
 import { passagesOf } from "./passages.ts";
 import { Postings } from "./postings.ts";
 import type { Literal, Query } from "./query.ts";
@@ -81,17 +81,25 @@ export class TextIndex<Item> {
     const lexical = this.#best(query, scores, { ...options, limit: likeness ? Math.max(limit, FUSED) : limit });
     if (!likeness) return lexical;
     const standings = this.#standings(options);
-    const found = new Set(lexical.map(({ document }) => document));
-    const others = closest(standings).flatMap(([document, { offset }]) => {
-      if (found.has(document)) return [];
+    const candidates = new Map(lexical.map((candidate) => [candidate.document, candidate]));
+    for (const [document, standing] of closest(standings)) {
+      const found = candidates.get(document);
+      if (found && !isOutweighed(found.signals, standing)) continue;
       const { item, firstPassage } = this.#documents[document] as Stored<Item>;
-      let passage = firstPassage;
-      for (let next = this.#passages[passage + 1]; next?.document === document && next.start <= offset; ) {
-        next = this.#passages[++passage + 1];
-      }
-      return this.#candidate(query, scores, passage, [], options.boost?.(item) ?? 1);
-    });
-    return fuse([...lexical, ...others], standings, (item) => this.#takesCredit(item)).slice(0, limit);
+      const passage = this.#passageAt(firstPassage, standing.offset);
+      const own = this.#candidate(query, scores, passage, [], options.boost?.(item) ?? 1);
+      candidates.set(document, { ...(found ?? own), start: own.start, end: own.end, isByMeaning: true });
+    }
+    return fuse([...candidates.values()], standings, (item) => this.#takesCredit(item)).slice(0, limit);
+  }
+
+  /** Of the document that starts with `first`. */
+  #passageAt(first: number, offset: number): number {
+    const { document } = this.#passages[first] as Passage;
+    let passage = first;
+    const isReached = (next?: Passage): boolean => next?.document === document && next.start <= offset;
+    while (isReached(this.#passages[passage + 1])) passage++;
+    return passage;
   }
 
   #standings({ likeness, accepts }: SearchOptions<Item>): Map<number, Standing> {
