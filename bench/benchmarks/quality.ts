@@ -1,6 +1,6 @@
 /** How long scoring takes: one session beside its bare replay, and then a whole archive, with and without its cache. */
 
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { DEFAULT_SETTINGS } from "@plimsoll/core/config/schema";
 import { scoredCalls } from "@plimsoll/inspector/quality/branch-scores";
 import { contendersIn } from "@plimsoll/inspector/quality/contenders";
@@ -8,6 +8,7 @@ import { analysisForScoring } from "@plimsoll/inspector/quality/session-score";
 import { replayBranch } from "@plimsoll/inspector/replay/branch-replay";
 import type { SessionAnalysis } from "@plimsoll/inspector/session/session-analysis";
 import { loadCatalogue } from "@plimsoll/pi/catalogue/catalogue";
+import { listSessionFiles } from "@plimsoll/pi/locations";
 import { percentile, type Row, type Workload } from "../benchmark.ts";
 import { CLI, describeTiming, timeNode } from "../timed-process.ts";
 
@@ -54,12 +55,13 @@ function timesOf(start: () => Iterable<unknown>): number[] {
 
 /** Of the whole command, Node's start and the listing included. */
 function archiveRows(agentDir: string): Row[] {
+  const sessions = listSessionFiles([join(agentDir, "sessions")]).length;
   const cold = timeNode([CLI, "report", "--json"], agentDir);
   const warm = timeNode([CLI, "report", "--json"], agentDir);
   if (warm.stdout !== cold.stdout) throw new Error("The report from the cache differs from the first.");
   return [
     {
-      work: `Score ${JSON.parse(cold.stdout).sessions.length} sessions, no cache`,
+      work: `Score ${sessions} sessions, no cache`,
       peer: "",
       ours: describeTiming(cold),
       target: "120 s, 500 MB",
