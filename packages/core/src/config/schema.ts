@@ -188,6 +188,26 @@ const memory = z.object({
   maxResults: z.int().min(1).max(50).default(8).describe("The most memories that are added for one request."),
 });
 
+export const INDIVIDUAL_KEY = /^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/;
+
+const persona = z.object({
+  enabled: z.boolean().default(false).describe("Give the agent a core, and habits and memory that carry over."),
+  individualKey: z
+    .string()
+    .regex(INDIVIDUAL_KEY, "must be up to 64 letters, digits, dots, _ and -, starting with a letter or digit")
+    .default("default")
+    .describe("The individual that new sessions belong to. Each has its own identity, memory and maturity."),
+  root: z.string().trim().default("").describe("The folder that holds individuals. Empty is `plimsoll/data/persona`."),
+  core: z.string().trim().default("").describe("The core's Markdown file. Empty is the default coding companion."),
+  stabilityMode: z
+    .enum(["auto", "variable", "normal", "stubborn"])
+    .default("auto")
+    .describe("How much evidence it takes to gain or lose a habit. `auto` asks more as the individual matures."),
+  reflect: z.boolean().default(true).describe("Let the session's model reflect while Pi is idle, so that habits grow."),
+  idleDelayMs: milliseconds.min(0).default(300_000).describe("How long Pi must have been idle before that."),
+  timeoutMs: milliseconds.min(100).default(120_000).describe("How long one reflection may take."),
+});
+
 /** From the least restricted to the most. */
 export const PRIVACY_LEVELS = ["normal", "internal", "sensitive", "local-only"] as const;
 
@@ -247,6 +267,7 @@ export const settingsSchema = z.object({
   ranking: ranking.prefault({}),
   project: project.prefault({}),
   memory: memory.prefault({}),
+  persona: persona.prefault({}),
   compaction: compaction.prefault({}),
   artifacts: artifacts.prefault({}),
   quality: quality.prefault({}),

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { reflectionFields } from "../persona/stored.ts";
 import { contentSchema, idSchema, STATUSES, scopeSchema, sourceSchema, timeSchema } from "./record.ts";
 
 /** It rises only for a change that an earlier release would misread. An event that it does not know, it skips. */
@@ -35,6 +36,8 @@ export const eventSchema = z.discriminatedUnion("op", [
   z.object({ ...common, op: z.literal("remove"), target: idSchema }),
   /** Whether the session `target` may lend its project's records to other sessions. */
   z.object({ ...common, op: z.literal("source"), target: idSchema, excluded: z.boolean() }),
+  /** In a growth journal. Its target is an id of its own, and no record. */
+  z.object({ ...common, op: z.literal("reflect"), target: idSchema, ...reflectionFields }),
 ]);
 
 export type MemoryEvent = z.output<typeof eventSchema>;

@@ -5,6 +5,7 @@
 
 import * as z from "zod";
 import { PRIVACY_LEVELS } from "../config/schema.ts";
+import { evidenceFields, traitFields } from "../persona/stored.ts";
 
 export const idSchema = z.string().min(1).max(200);
 /** Epoch milliseconds, within what a `Date` can hold. */
@@ -65,8 +66,8 @@ export const contentSchema = z.discriminatedUnion("kind", [
     protected: z.boolean().optional(),
   }),
   z.object({ kind: z.literal("agreement"), ...common, binding: bindingSchema.optional() }),
-  z.object({ kind: z.literal("evidence"), ...common }),
-  z.object({ kind: z.literal("trait"), ...common }),
+  z.object({ kind: z.literal("evidence"), ...common, ...evidenceFields }),
+  z.object({ kind: z.literal("trait"), ...common, ...traitFields }),
 ]);
 
 export const STATUSES = [
