@@ -249,6 +249,13 @@ const quality = z.object({
   maxSamples: z.int().min(1).max(100_000).default(1000).describe("How many calls' counts are kept, over all sessions."),
 });
 
+const localKvReuse = z.object({
+  enabled: z
+    .boolean()
+    .default(false)
+    .describe("Reuse a local model's KV state only for an exact prefix. It needs an adapter with a port; Pi has none."),
+});
+
 const diagnostics = z.object({
   maxJournalBytes: z
     .int()
@@ -271,6 +278,7 @@ export const settingsSchema = z.object({
   compaction: compaction.prefault({}),
   artifacts: artifacts.prefault({}),
   quality: quality.prefault({}),
+  localKvReuse: localKvReuse.prefault({}),
   diagnostics: diagnostics.prefault({}),
 });
 

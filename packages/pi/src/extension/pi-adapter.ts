@@ -1,4 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type CapabilityDeclarations, type CapabilitySource, supported } from "@plimsoll/core/adapter/capabilities";
 import type { HistorySnapshot, RuntimeAdapter } from "@plimsoll/core/adapter/contract";
 import { isSent } from "@plimsoll/core/history/branch";
 import type { Message } from "@plimsoll/core/history/message";
@@ -15,7 +16,7 @@ import type { PiMessage } from "./pi-types.ts";
 const USUAL_WINDOW = 128_000;
 
 /** A live Pi session, behind the adapter contract. */
-export class PiAdapter implements RuntimeAdapter {
+export class PiAdapter implements RuntimeAdapter, CapabilitySource {
   readonly contract = "runtime-adapter-v1";
   readonly runtimeId = "pi";
   readonly workingDirectory: string;
@@ -31,6 +32,15 @@ export class PiAdapter implements RuntimeAdapter {
   constructor(context: ExtensionContext) {
     this.context = context;
     this.workingDirectory = context.cwd;
+  }
+
+  capabilityDeclarations(): CapabilityDeclarations {
+    return {
+      compaction: supported("compaction"),
+      "provider-continuation": supported("provider-continuation"),
+      embeddings: supported("embeddings"),
+      "local-kv-reuse": { supported: false, reason: "Pi gives extensions no access to a local model's KV state." },
+    };
   }
 
   /** The active branch. It reads back from the leaf only as far as the last entry that it knows. */

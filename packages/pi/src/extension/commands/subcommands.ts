@@ -1,4 +1,5 @@
 import { project } from "../project/command.ts";
+import { adapter } from "./adapter.ts";
 import { artifacts, health, rebuildIndex } from "./cache.ts";
 import { compaction, compactPreview, summaries } from "./compaction.ts";
 import { config } from "./config.ts";
@@ -35,6 +36,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   on,
   config,
   open,
+  adapter,
   health,
   "rebuild-index": rebuildIndex,
 };
