@@ -14,7 +14,7 @@ export type LikenessOf<Item> = (item: Item) => Likeness | undefined;
 export interface Standing extends Likeness {
   /** Standard deviations above the mean similarity. Unlike a cosine, it means the same under every model. */
   standout: number;
-  /** What that adds to a score, where the best lexical score is 1. */
+  /** What that adds to a score, as a share of the best lexical one. */
   gain: number;
 }
 
@@ -67,7 +67,7 @@ export function fuse<Item>(
     const { similarity = null, standout = null } = standings.get(document) ?? {};
     const lent = takesCredit(item) ? NEIGHBOURS_SHARE * Math.max(gainOf(document - 1), gainOf(document + 1)) : 0;
     const gain = signals.exact.length === 0 ? gainOf(document) + lent : 0;
-    return { ...candidate, score: score / best + gain, signals: { ...signals, similarity, standout } };
+    return { ...candidate, score: score + gain * best, signals: { ...signals, similarity, standout } };
   });
   return fused.sort(byRank);
 }
