@@ -137,6 +137,14 @@ describe("an endpoint", () => {
     await expect(embeddings.queries(["car"])).rejects.toThrow("401 bad key Bearer ….");
   });
 
+  it("is asked again when it closes a connection", async () => {
+    let asked = 0;
+    const closes = await serve((_, response) =>
+      asked++ % 2 ? response.end('{"data":[{"embedding":[2]}]}') : response.destroy(),
+    );
+    expect(await (await open(sourceAt(closes))).queries(["car"])).toEqual([Float32Array.of(1)]);
+  });
+
   it("may not pass the text on by a redirect, or answer with something else", async () => {
     const other = await startEndpoint();
     const redirects = await serve((_, response) =>

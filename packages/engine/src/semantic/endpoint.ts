@@ -8,6 +8,7 @@ import { fetchFault } from "./fetch-fault.ts";
 /** A local server may have to load its model first. */
 const TIMEOUT_MS = 60_000;
 const QUOTED_CHARACTERS = 200;
+const CLOSED = ["UND_ERR_SOCKET", "ECONNRESET", "EPIPE"];
 
 const answer = z.object({
   data: z.array(z.object({ index: z.int().default(0), embedding: z.array(z.number()).min(1) })),
@@ -25,16 +26,23 @@ export async function openEndpoint(
   // A server may quote the key that it refused.
   const withoutKey = (text: string): string => (key ? text.replaceAll(key, "…") : text);
 
+  function post(texts: string[]): Promise<Response> {
+    return fetch(url, {
+      method: "POST",
+      headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
+      body: JSON.stringify({ model, input: texts.map((text) => text.toWellFormed()) }),
+      // The text was cleared for this address alone.
+      redirect: "error",
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+  }
+
   async function request(texts: string[], length?: number): Promise<Vector[]> {
     try {
-      const response = await fetch(url, {
-        method: "POST",
-        headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
-        body: JSON.stringify({ model, input: texts.map((text) => text.toWellFormed()) }),
-        // The text was cleared for this address alone.
-        redirect: "error",
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      });
+      // A server may close an idle connection just as it is used again.
+      const response = await post(texts).catch((error: Error & { cause?: NodeJS.ErrnoException }) =>
+        CLOSED.includes(error.cause?.code ?? "") ? post(texts) : Promise.reject(error),
+      );
       if (!response.ok) throw new Error(`it answered ${response.status} ${await response.text()}`);
       const rows = answer.safeParse(await response.json()).data?.data.sort((a, b) => a.index - b.index);
       if (rows?.length !== texts.length) throw new Error("its answer is not one embedding for each text");
