@@ -28,6 +28,10 @@ if (unknown) {
   process.exit(1);
 }
 
+// The version guard refuses an entry and an engine that were not built together.
+const PAIR = ["extension", "engine"];
+if (names.some((name) => PAIR.includes(name))) names.push(...PAIR);
+
 // One broken part does not keep the others from being built.
 for (const part of parts.filter(({ name }) => names.length === 0 || names.includes(name))) {
   await buildIfChanged(part).catch((error: Error) => {

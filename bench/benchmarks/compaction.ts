@@ -26,7 +26,7 @@ function cpuTime(): number {
   return (user + system) / 1000;
 }
 
-/** The worst case for the check: each value is new and absent, so all the source is searched for it. */
+/** The worst case for the check: each value is new and absent, so no search ends early. */
 function inventedSummary(call: number): string {
   return `## Critical Exact Values\n${Array.from({ length: 20 }, (_, n) => `- \`absent_${call}_${n}\``).join("\n")}`;
 }
@@ -74,12 +74,12 @@ export const run: Benchmark = async ({ sessions }) => {
     const start = cpuTime();
     const theirs = serializeConversation(convertToLlm(history.map(({ raw }) => raw.message as never)));
     const peerTime = cpuTime() - start;
-    const limit = perMessage === undefined ? 100 : 2 * perMessage * size;
+    const limit = perMessage === undefined ? 100 : 1.5 * perMessage * size;
     rows.push({
       work: `Prepare a compaction of ${size} messages for a 32k model`,
       peer: `Pi: ${peerTime.toFixed(0)} ms, for one request of ${count(theirs)} tokens`,
       ours: `${preparing.toFixed(0)} ms (${all.toFixed(0)} ms with checks), for ${requests.length} of at most ${largest}`,
-      target: `${perMessage === undefined ? "under 100 ms" : "under 2× that, for each message"}; within the window`,
+      target: `${perMessage === undefined ? "under 100 ms" : "under 1.5× that, for each message"}; within the window`,
       met: preparing < limit && largest <= WINDOW,
     });
     perMessage ??= preparing / size;

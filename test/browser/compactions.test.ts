@@ -43,14 +43,14 @@ async function openCompactions(entries: object[], query: string) {
 describeInBrowser("the Compactions tab", () => {
   test("says what was lost, marks what has no source, and leads to the transcript", async () => {
     const page = await openCompactions(ENTRIES, "tab=compactions&call=3");
-    await page.getByText(/^This compaction lost 1 file and your only message/).waitFor();
+    await page.getByText(/^This compaction lost 1 file and the wording of your only message/).waitFor();
     const summary = page.getByRole("region", { name: "Summary" });
     expect(await summary.locator("mark").allTextContents()).toEqual(["TAX_RATE", '"half off"']);
     expect(await summary.textContent()).toContain(HOSTILE);
 
     await page.getByRole("heading", { name: "Your messages" }).click();
     expect(await page.getByRole("group", { name: "Your messages" }).getByRole("link").textContent()).toBe(
-      "Never push to <b>main</b>.Lost",
+      "Never push to <b>main</b>.Not found",
     );
     await expectAccessible(page);
 
@@ -75,7 +75,7 @@ describeInBrowser("the Compactions tab", () => {
     const page = await openCompactions(ENTRIES, "call=3");
     const cursor = await page.locator('.timeline-cursor[data-purpose="chosen"]').boundingBox();
     await page.mouse.click(cursor.x, cursor.y - 8);
-    await page.getByText(/^This compaction lost 1 file and your only message/).waitFor();
+    await page.getByText(/^This compaction lost 1 file and the wording of your only message/).waitFor();
   });
 
   test("draws only the replaced entries in view, and reaches the last by keyboard", async () => {

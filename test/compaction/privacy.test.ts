@@ -89,6 +89,6 @@ it("sends no more segments once the settings forbid them", async () => {
     return SUMMARY;
   });
 
-  expect(runOf(await pi.compact())).toMatchObject({ method: "plain", failure: expect.stringContaining("privacy") });
+  expect(runOf(await pi.compact())).toMatchObject({ calls: 1, failure: expect.stringContaining("privacy") });
   expect(pi.provider.requests.filter(isSummaryCall)).toHaveLength(1);
 });

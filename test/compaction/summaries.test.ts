@@ -110,6 +110,28 @@ describe("with a summariser that", () => {
     }
   });
 
+  it("fails on one segment, the others are kept, and the next compaction goes on from there", async () => {
+    const config = { compaction: { maxConcurrentSegments: 1 } };
+    await using pi = await resume({ messages: turns(30), model: "messages/32k", settings: KEEP_LITTLE, config });
+    pi.provider.script("## Objective\n- Already paid for.", { error: "No credit left." });
+    const result = await pi.compact();
+    expect(result.summary).toContain("- Already paid for.");
+    expect(pi.notices.map(({ message }) => message)).toEqual([expect.stringMatching(/only part.*No credit left/)]);
+
+    const refused = /total_\d+_100 =/.exec(summaryCalls(pi)[1]?.text ?? "")?.[0];
+    await work(pi, 100);
+    expect(runOf(await pi.compact()).failure).toBeUndefined();
+    const read = summaryCalls(pi)
+      .slice(2)
+      .map(({ text }) => text)
+      .join("");
+    expect([refused, "Already paid for.", "total_0_100 ="].map((part) => read.includes(`${part}`))).toEqual([
+      true,
+      true,
+      false,
+    ]);
+  });
+
   it("fails once with a passing fault, the call is made again", async () => {
     await using pi = await resume({ messages: turns(20) });
     pi.provider.script({ error: "Overloaded.", status: 529 });

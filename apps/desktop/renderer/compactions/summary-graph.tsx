@@ -24,15 +24,15 @@ export function SummaryGraph({ nodes, entryId, branch }: GraphProps): ReactNode 
   const byId = useMemo(() => new Map(nodes.map((node) => [node.id, node])), [nodes]);
   return (
     <ul className="plain-list summary-graph" aria-label="Summary graph">
-      {nodes[0] && <Node node={nodes[0]} byId={byId} entryId={entryId} branch={branch} />}
+      {nodes[0] && <Node node={nodes[0]} byId={byId} entryId={entryId} branch={branch} isRoot />}
     </ul>
   );
 }
 
-type NodeProps = Omit<GraphProps, "nodes"> & { node: SummaryNode; byId: Map<string, SummaryNode> };
+type NodeProps = Omit<GraphProps, "nodes"> & { node: SummaryNode; byId: Map<string, SummaryNode>; isRoot?: boolean };
 
 /** What an earlier compaction made starts closed, so a long chain of them draws one link at a time. */
-function Node({ node, ...shared }: NodeProps): ReactNode {
+function Node({ node, isRoot, ...shared }: NodeProps): ReactNode {
   const { byId, entryId, branch } = shared;
   const { kind, level, sources, children, model } = node;
   const isEarlier = node.entryId !== entryId;
@@ -49,7 +49,7 @@ function Node({ node, ...shared }: NodeProps): ReactNode {
           {KINDS[kind].meaning} {model && `By ${model}. `}
           {sources && (
             <>
-              Stands for {countOf(sources.count, "message")}, from{" "}
+              Spans {countOf(sources.count, "recorded message")}, from{" "}
               <EntryLink branch={branch} entryId={sources.firstId}>
                 the first
               </EntryLink>{" "}
@@ -60,6 +60,7 @@ function Node({ node, ...shared }: NodeProps): ReactNode {
               .
             </>
           )}
+          {isRoot && sources && " Replaced omits any that Pi had already withdrawn or compacted."}
         </p>
         <p className="summary-node-actions">
           <button type="button" className="link" aria-expanded={showsText} onClick={() => setShowsText(!showsText)}>

@@ -37,7 +37,7 @@ export function survivalGroups({ messages, files, errors, values }: CompactionVi
     {
       title: "Your messages",
       literal: false,
-      labels: { ...LABELS, kept: "Word for word", aside: "Slight" },
+      labels: { ...LABELS, lost: "Not found", kept: "Word for word", aside: "Slight" },
       rows: messages.map((item) =>
         rowOf(
           item,

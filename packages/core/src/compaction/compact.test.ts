@@ -4,6 +4,8 @@ import { modelOf } from "../../../../test/support/planning.ts";
 import { historyOf, type Move, workOf } from "../../../../test/support/work.ts";
 import { budgetFor } from "../budget/budget.ts";
 import { DEFAULT_SETTINGS } from "../config/schema.ts";
+import { textOfSections } from "../fold/fold.ts";
+import { userWords } from "../fold/user-words.ts";
 import { Branch } from "../history/branch.ts";
 import { COLD_CALIBRATION, tokensOf } from "../tokens/calibration.ts";
 import { measureText } from "../tokens/measure.ts";
@@ -81,4 +83,27 @@ it("keeps the first message when later ones outgrow the summary, and never takes
   const summary = summaryText(points, { workspace: new Workspace(branch, "/"), shares: small.shares, count }, 401);
   expect(summary).toContain(first);
   expect(pointsOf(summary)).toMatchObject(points);
+});
+
+it("keeps the first message whole in a fold, however much the user writes later", () => {
+  const first = `Rules: ${"keep the totals exact. ".repeat(100)}`;
+  const later = Array.from({ length: 900 }, (_, n) => ({ user: `Part ${n}: ${"mind the dates. ".repeat(20)}` }));
+  const branch = Branch.of(historyOf([{ user: first }, ...later]));
+  const sections = userWords(branch, { end: branch.length, except: -1 }, small.shares.userText, count);
+  expect(textOfSections(sections)).toContain(first);
+});
+
+it("keeps every segment when only their merge fails", async () => {
+  const branch = Branch.of(historyOf(workOf({ seed: 1, steps: 60, chat: 0.1, floods: 0 })));
+  let calls = 0;
+  const complete = async ({ prompt }: { prompt: string }) => {
+    if (prompt.includes("- Part 1.")) throw new Error("it broke");
+    return { text: `## Completed Work\n- Part ${++calls}.\n## Objective\n- Ship.`, cutShort: false };
+  };
+  const limits = { request: 6000, run: 500_000 };
+  const assignment = { branch, end: branch.length, earlier: undefined, instructions: "", budget: small, count, limits };
+  const outcome = await compact(assignment, { concurrency: 2, complete }, () => {});
+  expect(outcome).toMatchObject({ method: "model", failure: "it broke", unreadFromId: undefined });
+  expect(outcome.points).toHaveLength(calls + 1);
+  expect(outcome.nodes.at(-1)?.children).toHaveLength(calls);
 });

@@ -6,7 +6,9 @@ import { sourceCheck } from "./quoted-values.ts";
 import { withoutInventions } from "./repair.ts";
 import { type StoredNode, type StoredRun, sourcesOf } from "./stored-run.ts";
 
-export type Outcome = Pick<StoredRun, "method" | "failure" | "unquoted" | "nodes"> & { points: Point[] };
+export type Outcome = Pick<StoredRun, "method" | "failure" | "unreadFromId" | "unquoted" | "nodes"> & {
+  points: Point[];
+};
 
 /** The points of a new summary, and its nodes. Whatever the summariser does, there is an outcome. */
 export async function compact(
@@ -24,7 +26,9 @@ export async function compact(
     const nodes = run.nodes.map((node) => (node === run.nodes.at(-1) ? { ...node, text: undefined } : node));
     return { method: "model", points, nodes, unquoted: run.unquoted };
   } catch (error) {
-    return withoutModel(assignment, (error as Error).message);
+    const failure = (error as Error).message;
+    if (run.nodes.length === 0) return withoutModel(assignment, failure);
+    return { method: "model", failure, ...run.salvage(), nodes: run.nodes, unquoted: run.unquoted };
   }
 }
 

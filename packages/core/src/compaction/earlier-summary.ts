@@ -2,7 +2,7 @@ import type { Branch } from "../history/branch.ts";
 import { textOf } from "../history/message.ts";
 import type { Compaction } from "./graph.ts";
 import { type Point, pointsOf, textOfPoints } from "./points.ts";
-import { readPoints } from "./repair.ts";
+import { readPoints } from "./read-points.ts";
 import { isWithholdingPoint } from "./withholding.ts";
 
 /** The root that a run builds on, so that it reads only what is new. */
@@ -36,7 +36,13 @@ export function earlierSummary(branch: Branch, compactions: readonly Compaction[
       ? pointsOf(summary).filter((point) => !isWithholdingPoint(point))
       : readPoints(summary, "Current State");
     if (points.length === 0) continue;
-    return { id: compaction.rootId, end: cutOf(branch, at), text: isOurs ? textOfPoints(points) : summary, points };
+    const unreadAt = isOurs ? branch.positionOf(compaction.run.unreadFromId ?? "") : undefined;
+    return {
+      id: compaction.rootId,
+      end: unreadAt ?? cutOf(branch, at),
+      text: isOurs ? textOfPoints(points) : summary,
+      points,
+    };
   }
   return undefined;
 }

@@ -1,9 +1,10 @@
 import { checksum } from "../planner/checksum.ts";
-import { type Point, pointsWithin, textOfPoints } from "./points.ts";
-import type { Assignment, Preparation } from "./preparation.ts";
+import { type Point, pointsInTurn, pointsWithin, textOfPoints } from "./points.ts";
+import { type Assignment, type Preparation, SUMMARY_TOKENS } from "./preparation.ts";
 import { type SummaryRequest, summaryAsMaterial, summaryRequest } from "./prompt.ts";
 import { type SourceCheck, sourceCheck } from "./quoted-values.ts";
-import { readPoints, withoutInventions } from "./repair.ts";
+import { readPoints } from "./read-points.ts";
+import { withoutInventions } from "./repair.ts";
 import { type StoredNode, sourcesOf } from "./stored-run.ts";
 import { packed } from "./transcript.ts";
 
@@ -34,6 +35,8 @@ export class ModelRun {
   readonly #summariser: Summariser;
   readonly #onProgress: (done: number) => void;
   readonly #isInSource: SourceCheck;
+  /** The summaries that no other has taken in yet. */
+  readonly #loose = new Set<Part>();
 
   constructor(
     assignment: Assignment,
@@ -48,11 +51,12 @@ export class ModelRun {
     this.#isInSource = sourceCheck(assignment.branch.messages.slice(0, assignment.end));
   }
 
-  /** The root's points. It throws as soon as any call fails. */
+  /** The root's points. It throws if any call fails, and `salvage` then has what was done. */
   async run(): Promise<Point[]> {
     const { end, earlier } = this.#assignment;
     const { segments, isDirect, room, earlier: material } = this.#preparation;
-    const first = earlier && material ? [{ ...material, id: earlier.id, from: 0, to: earlier.end, points: [] }] : [];
+    const first = earlier && material ? [{ ...earlier, ...material, from: 0, to: earlier.end }] : [];
+    for (const part of first) this.#loose.add(part);
     const texts = segments.map((pages) => pages.map(({ text }) => text));
     if (isDirect) return (await this.#summarise(earlier ? "update" : "segment", first, texts.flat(), 0, end)).points;
 
@@ -74,6 +78,22 @@ export class ModelRun {
     return parts[0]?.points ?? [];
   }
 
+  /** After a failure, joins the summaries that were paid for, without a model. The first gap is where to go on from. */
+  salvage(): { points: Point[]; unreadFromId: string | undefined } {
+    const { branch, end, count } = this.#assignment;
+    const parts = [...this.#loose].sort((a, b) => a.from - b.from || a.to - b.to);
+    const readTo = parts.reduce((to, part) => (part.from <= to ? Math.max(to, part.to) : to), 0);
+    // The message at a gap may have had more passages in the segment that failed.
+    const unreadAt = Math.max(this.#assignment.earlier?.end ?? 0, readTo - 1);
+    const isAllRead = this.nodes.filter(({ kind }) => kind === "segment").length === this.#preparation.segments.length;
+    const joined = withoutInventions(pointsInTurn(parts.toReversed().map(({ points }) => points)), this.#isInSource);
+    this.unquoted += joined.unquoted;
+    const children = parts.map(({ id }) => id);
+    this.nodes.push({ id: checksum(children), kind: "aggregate", children, sources: sourcesOf(branch, 0, end) });
+    const points = pointsWithin(joined.points, SUMMARY_TOKENS, count);
+    return { points, unreadFromId: isAllRead ? undefined : branch.at(unreadAt).id };
+  }
+
   async #summarise(kind: StoredNode["kind"], parts: Part[], pages: string[], from: number, to: number): Promise<Part> {
     const { branch, count } = this.#assignment;
     const { brief } = this.#preparation;
@@ -92,21 +112,25 @@ export class ModelRun {
     const id = checksum([JSON.stringify(node), text, ...pages]);
     this.#onProgress(this.nodes.push({ id, ...node, text }));
     const material = summaryAsMaterial(text);
-    return { id, from, to, text: material, tokens: count(material), points };
+    const made = { id, from, to, text: material, tokens: count(material), points };
+    for (const part of parts) this.#loose.delete(part);
+    this.#loose.add(made);
+    return made;
   }
 
-  /** Maps a few items at a time, in order, and starts no more once one has failed. */
+  /** Maps a few items at a time, in order. After a failure it starts no more, and lets those under way finish. */
   async #each<Item>(items: Item[], map: (item: Item, index: number) => Promise<Part>): Promise<Part[]> {
     const parts: Part[] = [];
     const waiting = [...items.entries()];
+    const failures: unknown[] = [];
     const work = async (): Promise<void> => {
-      for (let next = waiting.shift(); next; next = waiting.shift()) parts[next[0]] = await map(next[1], next[0]);
+      for (let next = waiting.shift(); next && failures.length === 0; next = waiting.shift()) {
+        parts[next[0]] = await map(next[1], next[0]);
+      }
     };
-    try {
-      await Promise.all(Array.from({ length: this.#summariser.concurrency }, work));
-    } finally {
-      waiting.length = 0;
-    }
+    const workers = Array.from({ length: this.#summariser.concurrency }, work);
+    await Promise.all(workers.map((worker) => worker.catch((error) => failures.push(error))));
+    if (failures.length > 0) throw failures[0];
     return parts;
   }
 }

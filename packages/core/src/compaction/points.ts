@@ -19,6 +19,9 @@ export const HEADINGS = [
 
 export type Heading = (typeof HEADINGS)[number];
 
+/** These sections are filled from the records, whatever a model says. */
+export const RECORDED: readonly Heading[] = ["Files Read", "Files Modified", "Commands / Tests"];
+
 /** One line that a model wrote. In a summary these are the bullets; all else there is taken from the records. */
 export interface Point {
   heading: Heading;
@@ -60,6 +63,15 @@ export function pointsWithin<Kept extends Point>(points: readonly Kept[], tokens
     opened.add(point.heading);
   }
   return points.filter((point) => kept.has(point));
+}
+
+/** Several summaries' points as one list, without repeats. The summaries take turns, so each keeps its first points. */
+export function pointsInTurn(summaries: readonly Point[][]): Point[] {
+  const ranked = summaries.flatMap((points) =>
+    [...Map.groupBy(points, ({ heading }) => heading).values()].flatMap((section) => [...section.entries()]),
+  );
+  const ordered = ranked.sort(([a], [b]) => a - b).map(([, point]) => point);
+  return [...new Map(ordered.map((point) => [`${point.heading}\n${point.text}`, point])).values()];
 }
 
 /** The lines of the sections that have points. `spell` gives a point's text, or a quote of it. */

@@ -1,5 +1,6 @@
 import type { Message } from "../history/message.ts";
 import { linesOf } from "./prose-lines.ts";
+import { TextIndex } from "./text-index.ts";
 
 /** A value that a summary presents as exact. `[start, end)` is its place there, with its quoting. */
 export interface QuotedValue {
@@ -12,20 +13,21 @@ export interface QuotedValue {
 /** Says whether a value stands in some messages. */
 export type SourceCheck = (value: string) => boolean;
 
-/** A code span, or a phrase in double quotes. A quote mark that touches a word outside it is an inch or a typo. */
-const QUOTED = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)|(?<!\w)"([^"`]+)"(?!\w)|“([^“”`]+)”/g;
+/** A code span, or a phrase in quotation marks. A quote mark that touches a word outside it is an inch or a typo. */
+const QUOTED =
+  /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)|(?<!\w)"([^"`]+)"(?!\w)|(„[^„“”`]+[“”]|“[^“”`]+”|«[^«»`]+»|「[^「」`]+」)/g;
 
 /**
  * A value counts if it is there as it was written, or escaped as in JSON. Earlier summaries are no source, as they may
  * have invented it.
  */
 export function sourceCheck(messages: readonly Message[]): SourceCheck {
-  let source: string | undefined;
+  let source: TextIndex | undefined;
   const answers = new Map<string, boolean>();
   return (value) => {
-    source ??= messages.flatMap(stringsOf).join("\0");
-    const text = source;
-    const answer = answers.get(value) ?? spellingsOf(value).some((spelling) => text.includes(spelling));
+    source ??= new TextIndex(messages.flatMap(stringsOf));
+    const index = source;
+    const answer = answers.get(value) ?? spellingsOf(value).some((spelling) => standsIn(index, spelling));
     answers.set(value, answer);
     return answer;
   };
@@ -37,12 +39,22 @@ export function quotedValues(summary: string, isInSource: SourceCheck): QuotedVa
   for (const line of linesOf(summary)) {
     if (line.kind !== "prose") continue;
     for (const match of line.text.matchAll(QUOTED)) {
-      const value = (match[2] ?? match[3] ?? match[4] ?? "").trim();
+      const value = (match[2] ?? match[3] ?? match[4]?.slice(1, -1) ?? "").trim();
       const start = line.start + match.index;
       if (value) values.push({ value, start, end: start + match[0].length, inSource: isInSource(value) });
     }
   }
   return values;
+}
+
+/** `port 80` is not in "port 8080". The start of a name or a hash is a fair quote of it. */
+function standsIn(index: TextIndex, value: string): boolean {
+  const [opensWithNumber, endsWithNumber] = [/^\d+\b/.test(value), /\b\d+$/.test(value)];
+  const isDigit = (character = ""): boolean => character >= "0" && character <= "9";
+  return index.has(
+    value,
+    (text, at) => !(opensWithNumber && isDigit(text[at - 1])) && !(endsWithNumber && isDigit(text[at + value.length])),
+  );
 }
 
 function stringsOf(message: Message): string[] {

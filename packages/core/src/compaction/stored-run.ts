@@ -24,8 +24,10 @@ export const storedRunSchema = z.object({
   calls: count,
   /** What they cost, in dollars. It is paid for in `usage` entries, and is only repeated here. */
   cost: z.number().min(0).optional(),
-  /** Why the model's summary was not used. */
+  /** Why the model did not finish. With the method `model`, a program joined the parts that it had written. */
   failure: z.string().optional(),
+  /** The first message that it then had not read. The next run starts there. */
+  unreadFromId: z.string().optional(),
   /** How many values lost their quoting because they are not in the source. */
   unquoted: count,
   /** The privacy levels of text that was kept from its writer. A summariser that may read one does not build on it. */
@@ -37,6 +39,13 @@ export const storedRunSchema = z.object({
 export type StoredRun = z.output<typeof storedRunSchema>;
 
 export type StoredNode = z.output<typeof storedNode>;
+
+/** What the user is told of a run that its model did not finish. */
+export function failureNotice({ method, failure }: StoredRun): string | undefined {
+  const outcome =
+    method === "plain" ? "The summary was made without a model" : "The model did only part of the summary";
+  return failure && `${outcome}, because ${failure}.`;
+}
 
 /** The messages in `[from, to)`, as a range. */
 export function sourcesOf(branch: Branch, from: number, to: number): StoredNode["sources"] {

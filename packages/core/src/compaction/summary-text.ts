@@ -1,10 +1,9 @@
 import type { Shares } from "../budget/budget.ts";
 import { conclusions, notes } from "../fold/answers.ts";
 import type { CountTokens } from "../fold/excerpt.ts";
-import { type Section, sizeOf, textOfSections } from "../fold/fold.ts";
+import { type Section, textOfSections } from "../fold/fold.ts";
 import { commands, openErrors, otherFiles, steps } from "../fold/ledger.ts";
 import { userWords } from "../fold/user-words.ts";
-import type { Branch } from "../history/branch.ts";
 import type { Workspace } from "../working-set/workspace.ts";
 import { HEADINGS, type Heading, type Point, textOfPoints } from "./points.ts";
 
@@ -45,7 +44,7 @@ function recordedSections({ workspace, shares, count }: Records, end: number): P
   const ledger = shares.ledger / LEDGER_PARTS;
   const answers = conclusions(branch, { end, except: -1 }, shares.conclusions, count).reverse();
   return {
-    "User Constraints": wordsIn(branch, end, Math.min(shares.userText, shares.summaries), count),
+    "User Constraints": userWords(branch, { end, except: -1 }, Math.min(shares.userText, shares.summaries), count),
     "Completed Work": answers,
     "Current State": [
       ...notes(branch, end, shares.summaries / 2, count, NO_COMPACTION).reverse(),
@@ -56,11 +55,4 @@ function recordedSections({ workspace, shares, count }: Records, end: number): P
     "Commands / Tests": commands(branch, end, ledger, count),
     "Errors / Risks": openErrors(branch, end, ledger, count),
   };
-}
-
-/** The first message tends to set the rules for all the rest, so it has room of its own and is not the first to go. */
-function wordsIn(branch: Branch, end: number, tokens: number, count: CountTokens): Section[] {
-  const firstAt = branch.messages.findIndex(({ role }) => role === "user");
-  const first = userWords(branch, { end: Math.min(end, firstAt + 1), except: -1 }, tokens / 2, count);
-  return [...first, ...userWords(branch, { end, except: firstAt }, tokens - sizeOf(first, count), count)];
 }

@@ -16,7 +16,8 @@ interface Words {
 
 /**
  * Every message that the user wrote before `end`, word for word. Past `tokens`, the largest pastes and then the oldest
- * messages shrink to an opening, and last of all the oldest go.
+ * messages shrink to an opening, and last of all the oldest go. The first message tends to set the rules for all the
+ * rest, so it is spared while it takes at most half of the room.
  */
 export function userWords(branch: Branch, { end, except }: Stretch, tokens: number, count: CountTokens): Section[] {
   const all: Words[] = [];
@@ -31,9 +32,11 @@ export function userWords(branch: Branch, { end, except }: Stretch, tokens: numb
   }
 
   let excess = all.reduce((sum, words) => sum + words.tokens, 0) - tokens;
+  const isSpared = (words: Words): boolean => words === all[0] && words.tokens <= tokens / 2;
   const shrink = (candidates: Words[], characters: number): void => {
     for (const words of candidates) {
       if (excess <= 0) return;
+      if (isSpared(words)) continue;
       const rope = [`${handleOf(words.at)} User (shortened):\n`, ...fenced(opening(words.source, characters))];
       const section: Section = { kind: "userWords", at: words.at, shortened: true, rope };
       const size = sizeOf([section], count);
@@ -49,11 +52,12 @@ export function userWords(branch: Branch, { end, except }: Stretch, tokens: numb
   );
   shrink(all, OPENING_CHARACTERS.old);
 
-  let dropped = 0;
-  for (; excess > 0 && dropped < all.length; dropped++) excess -= all[dropped]?.tokens ?? 0;
-  const sections = all.slice(dropped).map(({ section }) => section);
-  const last = all[dropped - 1];
-  if (!last) return sections;
-  const notice = `[${dropped} message(s) from the user, up to ${handleOf(last.at)}, did not fit.]`;
-  return [{ kind: "frame", rope: [notice] }, ...sections];
+  const from = all.some(isSpared) ? 1 : 0;
+  let to = from;
+  for (; excess > 0 && to < all.length; to++) excess -= all[to]?.tokens ?? 0;
+  const sections = all.map(({ section }) => section);
+  const last = all[to - 1];
+  if (!last || to === from) return sections;
+  const notice = `[${to - from} message(s) from the user, up to ${handleOf(last.at)}, did not fit.]`;
+  return sections.toSpliced(from, to - from, { kind: "frame", rope: [notice] });
 }

@@ -48,7 +48,7 @@ it("agrees with the calls on either side, and says what was lost, invented and f
   const sizes = (items) => items.map((item) => [item.entryId, item.tokens]);
   expect(sizes(view.replaced)).toEqual(sizes(contextView(analysis, 4).leftOut));
   expect(view.headline).toBe(
-    `This compaction lost 1 file, 1 exact value and your only message; the model fetched about ${tokens.toLocaleString("en-US")} tokens again. Its summary quotes 1 value with no source.`,
+    `This compaction lost 1 file, 1 exact value and the wording of your only message; the model fetched about ${tokens.toLocaleString("en-US")} tokens again. Its summary quotes 1 value with no source.`,
   );
 });
 

@@ -122,9 +122,10 @@ function headlineOf({
   };
   const losses = Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []));
   if (lostRequests > 0) {
-    losses.push(
-      messages.length === 1 ? "your only message" : `${whole(lostRequests)} of your ${whole(messages.length)} messages`,
-    );
+    // Only words are compared, so a summary may still give the sense of such a message.
+    const which =
+      messages.length === 1 ? "your only message" : `${whole(lostRequests)} of your ${whole(messages.length)} messages`;
+    losses.push(`the wording of ${which}`);
   }
   const tokens = sum(refetched.map((refetch) => refetch.tokens));
   const outcome =

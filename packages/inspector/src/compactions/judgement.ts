@@ -1,6 +1,7 @@
 import type { Compaction, SummaryGraph, SummaryNode } from "@plimsoll/core/compaction/graph";
 import { linesOf } from "@plimsoll/core/compaction/prose-lines";
 import { quotedValues, sourceCheck } from "@plimsoll/core/compaction/quoted-values";
+import { failureNotice } from "@plimsoll/core/compaction/stored-run";
 import { type Survival, survivalOf } from "@plimsoll/core/compaction/survival";
 import { bareValue } from "@plimsoll/core/compaction/survival-values";
 import type { Message } from "@plimsoll/core/history/message";
@@ -94,8 +95,7 @@ function passagesOf(summary: string): string[] {
 }
 
 function unsourcedIn(summary: string, history: Message[]): string[] {
-  // A summary mostly quotes the latest messages, so the search ends sooner if they come first.
-  const isInSource = sourceCheck(history.toReversed());
+  const isInSource = sourceCheck(history);
   const values = quotedValues(summary, (value) => isInSource(bareValue(value)));
   return [...new Set(values.flatMap(({ value, inSource }) => (inSource ? [] : value)))];
 }
@@ -122,8 +122,8 @@ function authorOf(compaction: Compaction, fromExtension: boolean, model: string 
 function noticesOf(compaction: Compaction, { problems }: SummaryGraph): string[] {
   const notices = problems.filter(({ entryId }) => entryId === compaction.entryId).map(({ message }) => message);
   if (compaction.origin !== "plimsoll") return notices;
-  const { failure, unquoted } = compaction.run;
-  if (failure) notices.push(`The model's summary was not used: ${failure}`);
+  const [failure, { unquoted }] = [failureNotice(compaction.run), compaction.run];
+  if (failure) notices.push(failure);
   if (unquoted > 0) notices.push(`Plimsoll took the quoting off ${counted(unquoted, "value")} that had no source.`);
   return notices;
 }

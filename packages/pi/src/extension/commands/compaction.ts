@@ -124,7 +124,7 @@ function describe(entry: Compaction): string {
   const { method, model, reason, calls, cost, failure, unquoted, withheld } = entry.run;
   return [
     `${REASONS[reason]}, ${method === "model" ? `by ${model}` : "without a model"}`,
-    failure && `because ${failure}`,
+    failure && `${method === "model" ? "only in part, " : ""}because ${failure}`,
     calls > 0 && counted(calls, "call"),
     cost && dollars(cost),
     withheld && `without ${withheld.join(" or ")} text`,

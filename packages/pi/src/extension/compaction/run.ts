@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { CompactionResult, ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { budgetFor } from "@plimsoll/core/budget/budget";
 import { compact, type Outcome, withoutModel } from "@plimsoll/core/compaction/compact";
-import type { StoredRun } from "@plimsoll/core/compaction/stored-run";
+import { failureNotice, type StoredRun } from "@plimsoll/core/compaction/stored-run";
 import { summaryText } from "@plimsoll/core/compaction/summary-text";
 import { withholdingPoints } from "@plimsoll/core/compaction/withholding";
 import type { Branch } from "@plimsoll/core/history/branch";
@@ -85,7 +85,8 @@ export class Run {
     const { shares } = budgetFor(model, session.settings());
     const records = { workspace: session.managed.planner.workspace(), shares, count: counterFor(session, model) };
     const plimsoll: StoredRun = { version: 1, reason: this.order.reason, ...written };
-    if (written.failure) session.tell(`The summary was made without a model, because ${written.failure}.`, "warning");
+    const notice = failureNotice(plimsoll);
+    if (notice) session.tell(notice, "warning");
     return { summary: summaryText(points, records, this.order.end), details: { plimsoll } };
   }
 
