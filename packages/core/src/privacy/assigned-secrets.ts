@@ -1,37 +1,51 @@
-/** Values that a name gives away: `DB_PASSWORD=…` in an env file, or `apiKey: "…"` in code and settings. */
+/** Values that a name gives away: `DB_PASSWORD=…` in an env file, or `apiKey: "…"` in code, settings and prose. */
 
+import { isEnvName, kindOfName, type NameKind } from "./secret-names.ts";
+import { isLiteral, isRandom, isWords } from "./secret-values.ts";
 import type { SecretMatch } from "./secrets.ts";
 
-/** The end of a name that promises a secret, and what joins it to its value. */
-const ASSIGNMENT =
-  /(pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|key(?:_base)?|salt|auth)(?:_(?:\d{1,2}|PROD|DEV|TEST|LIVE))?(?:\\?["'])?\]?([ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20})/gi;
-const QUOTED = /\\"([^"\\\n]{1,2000})\\"|"((?:[^"\\\n]|\\.){1,2000})"|'([^'\n]{1,2000})'/dy;
-/** In an env file a value may hold anything. Elsewhere it ends where the next parameter or statement starts. */
-const ENV_VALUE = /[^\s"']\S{0,2000}/y;
-const BARE_VALUE = /(?:(?!&\w{1,40}=|\\n)[^\s"'`;]){1,2000}/y;
-/** A line's start, perhaps behind what a search, a diff or `cat -n` puts there. */
-const LINE_START = /(?:^|[\n\uFEFF]|export |\d[:\t]|\.env[\w.]{0,20}:)[+-]?$/;
-const SECRET_KEY = /(?:api|access|secret|private|signing|encryption|master|license|account|client|auth|app)[_-]?key/i;
-const REFERENCE =
-  /^(?:\$(?:[{(]|[A-Za-z_]+$|[A-Z_][A-Z\d_]*\b|\d$)|%[\w(]+[%)s]?$|~\/|\.{0,2}\/[\w.-]+\/[a-z._/-]*$|[a-z]+:\/\/)|\$\{/;
-const STAND_IN = /^(?:[<{[(][\w{[( .-]*[>}\])]*,?$|(?:[Yy]our|YOUR)[\W_])|\.\.\.|…|REDACTED_SECRET_|EXAMPLE|x{5}|\*{3}/;
-const COMMON_WORD =
-  /^(?:pass(?:word|wd)?|pwd|secret|token|key|changeme|example|test|dummy|none|null|undefined|true|false|string|postgres|root|admin|user|x-oauth-basic)$/i;
-const CALL = /^[A-Za-z_][\w.?!]*[([<](?:$|[\w.,]*[)\]>][,;]?$)|^(?:process\.env|os\.environ)|^[=>]/;
-const EXPRESSION = /^[A-Za-z_][\w.?!]*[([<]|^[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+$|^[=>]/;
+/** What may join a name to its value. */
+const JOINTS = [
+  /: ?(?:str|string|&str) ?= ?/, // With a type.
+  /(?:\\?["'])?\]?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20}/,
+  /["'], ?(?=["'])/, // define("NAME", "…")
+  /["']?\r?\n[ \t+-]{1,40}value: /, // A Kubernetes variable.
+  />(?=[^<\n]{1,200}<\/)/,
+  / (?:is:? )?/, // An option, a Dockerfile, SQL or prose.
+];
+/** From the telling word of a name to the start of its value. */
+const ASSIGNMENT = new RegExp(
+  String.raw`((?:pass|pw|secret|token|credential|key|salt|auth|_pat)[\w-]{0,40})(${JOINTS.map(({ source }) => source).join("|")})`,
+  "gi",
+);
+const QUOTED = /\\"([^"\\\n]{1,8000})\\"|"((?:[^"\\\n]|\\.){1,8000})"|'([^'\n]{1,8000})'|`([^`\s]{1,8000})`/dy;
+/** On a line of its own a value may hold anything. Elsewhere it ends where the next parameter or statement starts. */
+const LINE_VALUE = /[^\s"']\S{0,8000}/y;
+const SPACED_VALUE = /[a-z]\w{0,40}(?: \w{1,40}){1,8}(?= +#|\r?$)/imy;
+const BARE_VALUE = /(?:(?!&\w{1,40}=|\\n|<\/)[^\s"'`;]){1,8000}/y;
+const LINE_END = /[ \t]{0,80}(?:#|\r?$)/my;
+/** A line's start, perhaps behind what a search, a diff, `cat -n`, a comment or a list puts there. */
+const LINE_START = /(?:^|[\n\uFEFF]|\d[:\t-]|\.\w{1,20}:)[+-]?[ \t]*(?:# ?|- |export |ENV )?(?:[\w-]+\.)*$/;
+const CALL =
+  /^[A-Za-z_][\w.?!]*[([<](?:$|(?:[A-Za-z_][\w.,]*)?[)\]>][,;]?$|["'])|^(?:process\.env|os\.environ|self\.|args\.)|^=/;
+const EXPRESSION =
+  /^[A-Za-z_][\w.?!]*[([<]|^[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+!?$|^\w+\.[A-Z]\w*Key$|^[=>]|^[&*!][A-Za-z_.-]+$/;
+const VERSION = /^(?:\w+:)?[~^<>=v]{0,2}\d+\.\d+\.[\dx]/;
+/** A name in code, or a label, that speaks of a secret. */
+const MENTION = /pass(?:w|phrase)|pwd|hash|token|credential|(?:Str|String|Field|Type|Screen|Value)$/i;
+const NAME_OR_SENTENCE = /^[A-Z]+(?:_[A-Z]+)+$|^[A-Z][A-Za-z]*(?: [A-Za-z]+){3}/;
+const FIXTURE = /^(?:test|fake|dummy|mock|wrong|invalid)/i;
 
 interface Assignment {
   name: string;
-  /** The end of the name. */
-  word: string;
+  kind: NameKind;
   joint: string;
   value: string;
   start: number;
-  form: "quoted" | "envLine" | "bare";
-}
-
-export function isLiteral(value: string): boolean {
-  return !REFERENCE.test(value) && !STAND_IN.test(value) && !COMMON_WORD.test(value);
+  /** A `setting` is unquoted and has its line to itself. An `envLine` is one in the form `name=value`. */
+  form: "quoted" | "envLine" | "setting" | "bare";
+  /** The text just before the name. */
+  before: string;
 }
 
 export function assignedSecrets(text: string): SecretMatch[] {
@@ -39,6 +53,7 @@ export function assignedSecrets(text: string): SecretMatch[] {
   const pattern = new RegExp(ASSIGNMENT);
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const assignment = assignmentAt(text, match);
+    if (!assignment) continue;
     const rule = ruleOf(assignment);
     const { start, value, form } = assignment;
     if (rule) found.push({ rule, start, end: start + value.length });
@@ -49,49 +64,92 @@ export function assignedSecrets(text: string): SecretMatch[] {
   return found;
 }
 
-function assignmentAt(text: string, { 0: all, 1: word = "", 2: joint = "", index }: RegExpExecArray): Assignment {
+function assignmentAt(text: string, match: RegExpExecArray): Assignment | undefined {
+  const { 0: all, 1: ending = "", 2: joint = "", index } = match;
   let from = index;
   while (from > index - 60 && /[\w-]/.test(text[from - 1] ?? "")) from--;
-  const [name, start] = [text.slice(from, index + word.length), index + all.length];
-  const read = (pattern: RegExp): RegExpExecArray | null => Object.assign(pattern, { lastIndex: start }).exec(text);
+  // A diff's mark is no part of the name.
+  if (text[from] === "-" && text[from + 1] !== "-") from++;
+  const [written, start] = [text.slice(from, index + ending.length), index + all.length];
+  const before = text.slice(Math.max(0, from - 60), from);
+  const name = /^key$/i.test(written)
+    ? (/\b(?:api|access|secret) $/i.exec(before)?.[0].trim() ?? "") + written
+    : written;
+  const kind = kindOfName(name);
+  if (!kind) return undefined;
+  const read = (pattern: RegExp, at = start): RegExpExecArray | null =>
+    Object.assign(pattern, { lastIndex: at }).exec(text);
+  const base = { name, kind, joint, start, before };
   const quoted = read(QUOTED)?.indices?.findLast(Boolean);
-  if (quoted) return { name, word, joint, value: text.slice(...quoted), start: quoted[0], form: "quoted" };
-  if (joint === "=" && LINE_START.test(text.slice(Math.max(0, from - 30), from))) {
-    return { name, word, joint, value: read(ENV_VALUE)?.[0] ?? "", start, form: "envLine" };
+  if (quoted) return { ...base, value: text.slice(...quoted), start: quoted[0], form: "quoted" };
+  if (/[:=]/.test(joint) && (joint.includes("\n") || LINE_START.test(from > 60 ? `?${before}` : before))) {
+    const value = read(LINE_VALUE)?.[0] ?? "";
+    const isAlone = read(LINE_END, start + value.length) !== null;
+    const isEnvLine = joint === "=" && (isEnvName(name) || !/[ \t]$/.test(before));
+    // An env file's password may have spaces, but `PGPASSWORD=… psql` sets a variable for a command.
+    const maySpan = kind === "password" && !/^PG|_PWD$|SSHPASS/.test(name) && isLiteral(value) && !isRandom(value);
+    const spaced = isEnvLine && maySpan ? read(SPACED_VALUE) : null;
+    if (isEnvLine) return { ...base, value: spaced?.[0] ?? value, form: "envLine" };
+    if (isAlone && !/[,;:{(\\]$/.test(value)) return { ...base, value, form: "setting" };
   }
-  return { name, word, joint, value: read(BARE_VALUE)?.[0].replace(/[,)}\\]{1,4}$/, "") ?? "", start, form: "bare" };
+  return { ...base, value: read(BARE_VALUE)?.[0].replace(/[,.:)}\\]{1,4}$/, "") ?? "", form: "bare" };
 }
 
 function ruleOf(assignment: Assignment): string | undefined {
-  const { name, word, joint, value } = assignment;
-  const isOtherWord = /^(?:pass|pwd)$/i.test(word) && !/[_-]$/.test(name.slice(0, -word.length));
-  if (isOtherWord || /public|publishable/i.test(name) || value.length < 4 || !isLiteral(value)) return undefined;
-  const isPassword = /^p/i.test(word);
-  const isEnvName = /^[A-Z][A-Z\d_]*$/.test(name) && (joint === "=" || (isPassword && joint === ": "));
-  if (isEnvName) return isEnvSecret(assignment, isPassword) ? "env-value" : undefined;
-  if (isVague(assignment) || (assignment.form !== "quoted" && EXPRESSION.test(value))) return undefined;
-  if (isPassword) return isPasswordValue(assignment) ? "password" : undefined;
-  return isRandom(value) && value.length >= 12 && /^[\w.~+/=:!@#$%^&*-]+$/.test(value) ? "assigned-token" : undefined;
+  const { name, kind, value, form } = assignment;
+  if (value.length < 4 || !isLiteral(value) || VERSION.test(value)) return undefined;
+  if (NAME_OR_SENTENCE.test(value) && (kind !== "password" || MENTION.test(value))) return undefined;
+  if (form === "envLine" ? CALL.test(value) : form !== "quoted" && EXPRESSION.test(value)) return undefined;
+  const isSecret = kind === "vague" ? isToken(value, 16) : isEnvSecret(assignment) || isOtherSecret(assignment);
+  if (!isSecret) return undefined;
+  return isEnvName(name) ? "env-value" : kind === "password" ? "password" : "assigned-token";
 }
 
-function isEnvSecret(assignment: Assignment, isPassword: boolean): boolean {
-  const { value, form } = assignment;
-  if (form === "envLine" ? CALL.test(value) : form === "bare" && EXPRESSION.test(value)) return false;
-  return isVague(assignment) ? isRandom(value) && value.length >= 16 : isPassword || value.length >= 6;
+/** An environment variable that is named as a secret holds one, however plain it looks. */
+function isEnvSecret({ name, kind, joint, value, form, before }: Assignment): boolean {
+  if (!isEnvName(name) || /(?:const|let|var) $/.test(before) || isLoose(joint)) return false;
+  if (joint !== "=" && (form === "bare" || (MENTION.test(value) && /^[A-Za-z_]+$/.test(value)))) return false;
+  if (kind === "password") return true;
+  if (/^\d{1,9}$|^id_|^[a-z]{0,5}tokens?$/.test(value)) return false;
+  // Parsers and web code have tokens too.
+  return /TOKEN$/.test(name) && joint !== "=" ? isToken(value, 12) : value.length >= 6;
 }
 
-/** Code passes passwords around all the time, so a bare word there is taken for a variable. */
-function isPasswordValue({ value, form }: Assignment): boolean {
-  if (value.length < 6 || /\s/.test(value)) return false;
+function isOtherSecret(assignment: Assignment): boolean {
+  const { name, kind, joint, value, form, before } = assignment;
+  if (FIXTURE.test(value) && isWords(value)) return false;
+  if (isLoose(joint)) return isLooseSecret(assignment);
+  if (kind === "secret") {
+    const isPlainSetting = form !== "bare" && /secret/i.test(name) && value.length >= 12 && !/\s/.test(value);
+    return isToken(value, 12) || (isPlainSetting && (form === "quoted" || !isIdentifier(value)));
+  }
+  const isTernary = /\? ["']?$/.test(before);
+  if (value.length < 6 || isTernary) return false;
+  // Code passes passwords around all the time, so a bare word there is taken for a variable.
+  if (form === "quoted") return isRandom(value) || !(MENTION.test(value) || /^[A-Z].* /.test(value));
+  if (MENTION.test(value) && isIdentifier(value) && form !== "envLine") return false;
   if (isRandom(value)) return true;
-  return form === "quoted" ? !/password/i.test(value) : form === "envLine" && !/[,;]$/.test(value);
+  if (form === "bare") return joint === "=" && /[?&;]$/.test(before);
+  return !/[,;]$/.test(value) && (form === "envLine" || !isIdentifier(value));
 }
 
-/** `CACHE_KEY` and `sortKey` name no secret. */
-function isVague({ name, word }: Assignment): boolean {
-  return /^(?:key|auth|salt)/i.test(word) && !SECRET_KEY.test(name);
+/** After a space or a comma most words are prose, or the next item of a list. */
+function isLooseSecret({ name, kind, value, form, before }: Assignment): boolean {
+  if (kind !== "password") return isToken(value, 20) && /^[\w.~+/=-]+$/.test(value) && !/\/.*\./.test(value);
+  const isSql = form === "quoted" && /with $/i.test(before);
+  const isRandomWord = value.length >= 8 && isRandom(value) && !(MENTION.test(value) && isIdentifier(value));
+  return isSql || (isRandomWord && !/[<>[\]()]/.test(value) && (name !== "passwd" || form === "quoted"));
 }
 
-function isRandom(value: string): boolean {
-  return /\d/.test(value) && /[A-Za-z]/.test(value) && !/\s/.test(value);
+function isLoose(joint: string): boolean {
+  return !/[:=>]/.test(joint) || joint.startsWith(" is");
+}
+
+function isToken(value: string, shortest: number): boolean {
+  return value.length >= shortest && isRandom(value) && !isWords(value) && !/["'<>[\]{}]|^\W+$/.test(value);
+}
+
+/** In camelCase or snake_case. */
+function isIdentifier(value: string): boolean {
+  return /^\w+$/.test(value) && /[a-z][A-Z]|_/.test(value) && isWords(value);
 }

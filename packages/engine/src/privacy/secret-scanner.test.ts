@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from "node:crypto";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -23,6 +24,11 @@ test.each([
   ["xoxb", "-1234-", 24],
   ["sk", "-ant-oat01-", 40],
   ["AIza", "", 35],
+  ["pplx", "-", 48],
+  ["whsec", "_", 32],
+  ["nvapi", "-", 64],
+  ["dckr_pat", "_", 27],
+  ["123456789", ":AA", 33],
 ])("finds a %s token, and nothing around it", (prefix, joint, length) => {
   const token = prefix + joint + random(length);
   expect(found(`see src/components/version2/index.ts 🙂, then (${token}), or {"a":"b\\n${token}"}`)).toEqual([token]);
@@ -43,10 +49,42 @@ test.each([
   ["Server=a;Password=@;User=b", "hunter22"],
   ["Authorization: Bearer @", random(30)],
   ["curl -u me:@ a.example", "hunter22"],
+  ["db:\n  password: @\r\n  host: db", "correct-horse-battery"],
+  ["[client]\npassword = @\n", "sunshine"],
+  ['password = "@"', "correct horse battery"],
+  ["spring.datasource.password=@", "sunshine"],
+  ["    JWT_SECRET: @", "supersecretvalue"],
+  ["SECRET_KEY = '@'", "a(b)3c$d%e^f&g*h-i_j=k+l0m1n2o3p4"],
+  ["DB_PASSWORD=@ # live", "two words"],
+  ["DB_PASSWORD=@", "Summer(2024)"],
+  ["DB_PASSWORD=@", "$ecretPass"],
+  ["# DB_PASSWORD_STAGING=@", "hun;ter22"],
+  ["+DB_PW=@", "hunter22"],
+  ["PGPASSWORD=@ psql", "sunshine"],
+  ["API_KEY_OPENAI=@", random(32)],
+  ["ENV DB_PASSWORD @", "hunter22"],
+  ["- name: DB_PASSWORD\n  value: @", "hunter22"],
+  ["    client-key-data: @", random(200)],
+  ['{"auth": "@"}', `${random(38)}==`],
+  ["<password>@</password>", "hunter22"],
+  ["define('DB_PASSWORD', '@');", "hunter22"],
+  ['const apiKey: string = "@";', random(24)],
+  ["machine a.example login me password @", "hunter22"],
+  ["mysql -u root -p@ shop", "hunter22"],
+  ["deploy --api-key @ now", random(24)],
+  ["jdbc:mysql://db/a?user=b&password=@", "sunshine"],
+  ["CREATE USER a WITH PASSWORD '@';", "sunshine"],
+  ["My API key is @.", random(32)],
+  ["the password is @", "Hunter22!"],
+  ["here is the token: @", random(40).replace(/\d/g, "")],
+  ["Cookie: a=1; session=@", random(32)],
 ])("finds the value in %j", (form, value) => expect(found(form.replace("@", () => value))).toEqual([value]));
 
 test("finds the password in a URL, even one with an at sign", () => {
-  for (const value of ["sunshine", "p@ss%2Fw0rd"]) expect(found(`postgres://app:${value}@db:5432/a`)).toEqual([value]);
+  for (const value of ["sunshine", "p@ss%2Fw0rd", "hun#ter22", "ab/cd+ef12"])
+    expect(found(`postgres://app:${value}@db:5432/a`)).toEqual([value]);
+  expect(found(`https://${random(32)}@git.example/a.git`)).toEqual([random(32)]);
+  expect(found("app:hunter22@tcp(db:3306)/a")).toEqual(["hunter22"]);
 });
 
 test("finds each line of a private key, whole, cut or escaped", () => {
@@ -57,7 +95,39 @@ test("finds each line of a private key, whole, cut or escaped", () => {
   expect(found([...lines.slice(1), end].join("\n"))).toEqual(lines.slice(1));
 });
 
+test.each(["", "+", "-", "    12\t", "certs/server/key.pem:12:", "key.pem-12-", " ".repeat(24)])(
+  "finds any run of a key's lines, each behind %j",
+  (prefix) => {
+    const body = [random(64), random(65).slice(1), random(66).slice(2), `${random(22)}==`];
+    const [begin = "", end = ""] = ["BEGIN", "END"].map((word) => `-----${word} PRIVATE KEY-----`);
+    const lines = [begin, ...body, end];
+    for (let from = 0; from < body.length; from++) {
+      for (let to = from + 1; to <= lines.length; to++) {
+        const part = lines.slice(from, to);
+        const text = `${part.map((line) => prefix + line).join("\n")}\n`;
+        expect(found(text)).toEqual(part.filter((line) => body.includes(line)));
+      }
+    }
+  },
+);
+
+test("leaves a public key alone", () => {
+  const { publicKey } = generateKeyPairSync("ec", { namedCurve: "P-384" });
+  expect(found(publicKey.export({ type: "spki", format: "pem" }).toString())).toEqual([]);
+});
+
 test.each([
+  '"@inquirer/password": "^4.0.10", "jsonwebtoken": "9.0.2-beta.12345"',
+  `  integrity sha384-${random(64)}`,
+  "GOOGLE_APPLICATION_CREDENTIALS=service-account.json\nDB_PASSWORD=/run/secrets/db_pass2",
+  "USE_TOKEN=enabled\nMAX_TOKEN=100000\nTOKEN_URL=auth.example/v2/oauth2/token",
+  'type={hidden ? "password" : "textarea"}',
+  "  password: hashedPassword2,\n  token = oauth2AccessToken\n  DB_PASSWORD: dbPassword,",
+  "  password: string\n  password: SecretStr\n  password = new_password\npassword=self.password",
+  'RESET_PASSWORD: "/reset-password", ENV_SECRET = "AWS_SECRET_ACCESS_KEY", password: "required"',
+  'client({ apiKey: "test-api-key-123", password: "wrong-guess" })',
+  "toAuth(credential: OAuthCredential): void",
+  "The password is hashed with argon2id, and the token expires. See http://localhost:3000/users/me@example.com",
   "const token = getToken();",
   "password: z.string().min(8),",
   "function login(user: string, password: string): Token {",

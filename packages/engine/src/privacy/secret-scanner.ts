@@ -2,17 +2,21 @@ import { createHmac, randomBytes } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { patternMatches } from "@plimsoll/core/privacy/secret-patterns";
-import type { SecretScanner } from "@plimsoll/core/privacy/secrets";
+import type { SecretMatch, SecretScanner } from "@plimsoll/core/privacy/secrets";
 import { vendorTokens } from "./vendor-tokens.ts";
 
 const KEY_BYTES = 32;
 const SHORTEST_SCANNED = 10;
 
+export function findSecrets(text: string): SecretMatch[] {
+  return text.length < SHORTEST_SCANNED ? [] : [...vendorTokens(text), ...patternMatches(text)];
+}
+
 /** Finds secrets, and names them by a hash under a key that stays on this machine and is made when first needed. */
 export function secretScanner(agentDir: string, onFault?: (message: string) => void): SecretScanner {
   let key: Buffer | undefined;
   return {
-    find: (text) => (text.length < SHORTEST_SCANNED ? [] : [...vendorTokens(text), ...patternMatches(text)]),
+    find: findSecrets,
     digest(value): string {
       key ??= placeholderKey(join(agentDir, "plimsoll", "data", "placeholder.key"), onFault);
       return createHmac("sha256", key).update(value).digest("hex");
