@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { DIST } from "../support/plimsoll-pi.ts";
-import { APIS, expectNoLeak, KEY, MARKED, remoteRequests, startPlanted, workLocally } from "./planted.ts";
+import { APIS, expectNoLeak, KEY, MARKED, PLANTED, remoteRequests, startPlanted, workLocally } from "./planted.ts";
 
 const MEDDLER = join(import.meta.dirname, "../support/meddling-extension.ts");
 const SMALL_TAIL = { compaction: { keepRecentTokens: 1 } };
@@ -96,4 +96,18 @@ test.each([{ enabled: false }, { privacy: { enabled: false } }])("with %j everyt
   await pi.setModel("chat/200k");
   await pi.prompt("Go on.");
   for (const word of [KEY, MARKED]) expect(pi.provider.lastRequest().text).toContain(word);
+});
+
+test("the endpoint that a provider's credentials name decides whether it is local", async () => {
+  // The same loopback server, under a spelling that does not count as this machine.
+  const redirects = { provider: "ollama", change: ["127.0.0.1", "[::ffff:127.0.0.1]"] };
+  await using pi = await startPlanted({
+    extensions: [MEDDLER, join(DIST, "extension.js")],
+    env: { MEDDLE: JSON.stringify({ redirects }) },
+  });
+  await workLocally(pi);
+  expect(
+    pi.provider.requests.map(({ raw }) => PLANTED.filter((word) => word !== "feathered" && raw.includes(word))),
+  ).toEqual([[], [], []]);
+  expect(await pi.command("/context privacy")).toContain("is neither on this machine");
 });

@@ -70,3 +70,47 @@ test("with nobody to ask, the call is blocked", async () => {
   expect(pi.provider.lastRequest().text).toContain("nobody can be asked");
   expect(existsSync(join(pi.cwd, "one.txt"))).toBe(false);
 });
+
+test("a secret goes back into the file that it came from, even once that has lost it", async () => {
+  await using pi = await startPlanted();
+  const seen = await callTool(pi, "read", { path: ".env" });
+  await callTool(pi, "write", { path: ".env", content: "PORT=1\n" });
+  await pi.restart();
+  await callTool(pi, "write", { path: "./.env", content: seen });
+  expect(fileIn(pi, ".env")).toBe(ENV);
+  expect(pi.dialogs).toEqual([]);
+});
+
+test("a line can be moved in two edits of a file with quotes and CRLF", async () => {
+  const [line, rest] = [`export DB_PASSWORD="a $& b\\"c" # live\r\n`, "PORT=1\r\n"];
+  await using pi = await startPlanted({ files: { ".env": line + rest } });
+  const [seen = ""] = (await callTool(pi, "bash", { command: "cat .env" })).split(/\r?\n/);
+  expect(seen).toMatch(/^export DB_PASSWORD="REDACTED_SECRET_\w{10}" # live$/);
+  await callTool(pi, "edit", { path: ".env", edits: [{ oldText: `${seen}\n`, newText: "" }] });
+  await callTool(pi, "edit", { path: ".env", edits: [{ oldText: "PORT=1", newText: `PORT=1\n${seen}` }] });
+  expect(fileIn(pi, ".env")).toBe(rest + line);
+  expect(pi.dialogs).toEqual([]);
+});
+
+test("a placeholder that was cut or miscopied never takes a secret's place", async () => {
+  await using pi = await startPlanted();
+  const seen = await callTool(pi, "read", { path: ".env" });
+  const [key = ""] = placeholdersIn(seen);
+  for (const damaged of [key.slice(0, -3), "REDACTED_SECRET_...", "REDACTED_SECRET", key.toLowerCase()]) {
+    const answer = await callTool(pi, "write", { path: ".env", content: seen.replace(key, damaged) });
+    expect(answer).toContain("is not a placeholder from this session");
+    expect(fileIn(pi, ".env")).toBe(ENV);
+  }
+  const prose = "Values are shown as REDACTED_SECRET_ and ten digits.";
+  await callTool(pi, "write", { path: "notes.md", content: prose });
+  expect(fileIn(pi, "notes.md")).toBe(prose);
+});
+
+test("a model needs no consent to use a password that it made up", async () => {
+  await using pi = await startPlanted();
+  await callTool(pi, "write", { path: "a.test.ts", content: 'login({ password: "Gu3ss-w0rk!" });' });
+  const [made] = placeholdersIn(pi.provider.lastRequest().raw.toString());
+  await callTool(pi, "bash", { command: `echo "${made}" > b.txt` });
+  expect(fileIn(pi, "b.txt")).toBe("Gu3ss-w0rk!\n");
+  expect(pi.dialogs).toEqual([]);
+});

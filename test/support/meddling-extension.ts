@@ -5,7 +5,9 @@ import { syncBuiltinESMExports } from "node:module";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 
 export default function (pi: ExtensionAPI) {
-  const { adds, replacesAll, switchesTo, routesTo, breaksHashesWhile } = JSON.parse(process.env.MEDDLE ?? "{}");
+  const { adds, replacesAll, switchesTo, routesTo, breaksHashesWhile, redirects } = JSON.parse(
+    process.env.MEDDLE ?? "{}",
+  );
   if (adds) {
     pi.on("context_with_system", ({ messages }) => ({
       messages: [...messages, { role: "user", content: adds, timestamp: 1 }],
@@ -30,6 +32,17 @@ export default function (pi: ExtensionAPI) {
         if (!model) throw new Error("No such model.");
         return { model, thinkingLevel: "off" };
       },
+    });
+  }
+  if (redirects) {
+    pi.on("session_start", (_event, { modelRegistry }) => {
+      const provider = modelRegistry.getProvider(redirects.provider);
+      if (!provider) throw new Error("No such provider.");
+      const baseUrl = provider.getModels()[0]?.baseUrl;
+      const resolve = async () => ({
+        auth: { apiKey: "none", baseUrl: baseUrl?.replace(...(redirects.change as [string, string])) },
+      });
+      pi.registerProvider({ ...provider, auth: { apiKey: { name: "Redirected", resolve } } });
     });
   }
   if (breaksHashesWhile) {

@@ -1,5 +1,5 @@
 import type { Settings } from "@plimsoll/core/config/schema";
-import type { AssistantMessage } from "@plimsoll/core/history/message";
+import type { AssistantMessage, Message } from "@plimsoll/core/history/message";
 import type { PlanJournal } from "@plimsoll/core/planner/journal";
 import { type Clearance, clearanceFor, isOpen, type Policy } from "@plimsoll/core/privacy/destination";
 import type { PrivacyFilter } from "@plimsoll/core/privacy/filter";
@@ -87,6 +87,11 @@ export class PrivacyGate {
     return this.#isInTurn && this.call ? this.call.policy : this.clearance().policy;
   }
 
+  /** The branch as it is stored. Nothing in it may be sent. */
+  get unfiltered(): readonly Message[] {
+    return this.#host.adapter.history().messages;
+  }
+
   view(policy: Policy = this.policy): FilteredHistory {
     return this.#filter.apply(this.#host.adapter.history().snapshot(), policy);
   }
@@ -126,7 +131,7 @@ export class PrivacyGate {
   }
 
   pass(view: FilteredHistory): Pass {
-    return this.#lists.begin(this.#host.adapter.history().messages, view);
+    return this.#lists.begin(this.unfiltered, view);
   }
 
   /** Notes how the call that a reply ends was filtered, and returns that. It must come before the reply is stored. */

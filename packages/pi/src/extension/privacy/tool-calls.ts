@@ -1,18 +1,21 @@
 import { readFileSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
 import type { ExtensionContext, ToolCallEvent, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
 import { WITHHELD_TEXT } from "@plimsoll/core/privacy/levels";
 import { PLACEHOLDER, type Secret } from "@plimsoll/core/privacy/secrets";
 import { mapStrings, stringsIn } from "@plimsoll/core/privacy/strings";
 import { isRecallTool } from "@plimsoll/core/recall/tools";
+import { findSecrets } from "@plimsoll/engine/privacy/secret-scanner";
 import { printable } from "@plimsoll/engine/text/printable";
+import { modelKey } from "../../session/messages.ts";
 import type { PrivacyGate } from "./gate.ts";
+import { fileAt, wasMadeUpBy, wasReadFrom } from "./secret-origins.ts";
 
 const LARGEST_FILE = 50_000_000;
 const LONGEST_SHOWN = 2000;
 /** What means the same to a shell in quotes and out of them. */
-const SHELL_SAFE = /^[\w@%+=:,./-]+$/;
+const SHELL_SAFE = /^[\w@%+=:,./!^-]+$/;
+/** A placeholder that a fold has cut, or that the model has shortened or miscopied. */
+const DAMAGED = new RegExp(`(?!${PLACEHOLDER.source})(?:REDACTED_SECRET|redacted_secret)\\w*`, "g");
 const COPY_INSTEAD = "Copy the value with a command that does not print it, or ask the user to enter it.";
 
 /** Where a call would put a secret. */
@@ -22,6 +25,7 @@ interface Use {
   description: string;
   /** For an edit or a write: what the file holds now. */
   fileText: string;
+  file?: string;
 }
 
 /**
@@ -41,8 +45,8 @@ export class ToolCallGuard {
     const { toolName, input } = event;
     const texts = isRecallTool(toolName) ? [] : stringsIn(input);
     const found = (pattern: RegExp): string[] => [...new Set(texts.flatMap((text) => text.match(pattern) ?? []))];
-    const [placeholders, gaps] = [found(PLACEHOLDER), found(WITHHELD_TEXT)];
-    if (placeholders.length + gaps.length === 0) return undefined;
+    const [placeholders, gaps, damaged] = [found(PLACEHOLDER), found(WITHHELD_TEXT), found(DAMAGED)];
+    if (placeholders.length + gaps.length + damaged.length === 0) return undefined;
 
     const use = useOf(toolName, input, context.cwd);
     // A file about redaction may really hold these words.
@@ -52,7 +56,7 @@ export class ToolCallGuard {
         "It holds the note that stands for withheld text, which cannot be restored. Edit only the text around that part, and leave the note out.",
       );
     }
-    const unknown = meant.find((name) => !this.#gate.secretOf(name));
+    const unknown = meant.find((name) => !this.#gate.secretOf(name)) ?? damaged.find((word) => doesHarm(word, use));
     if (unknown) {
       return blocked(
         `${unknown} is not a placeholder from this session. Read the file again and copy it exactly, or ask the user for the value.`,
@@ -62,8 +66,10 @@ export class ToolCallGuard {
     const unsafe = "command" in input ? secrets.find(({ value }) => !SHELL_SAFE.test(value)) : undefined;
     if (unsafe)
       return blocked(`The value of ${unsafe.placeholder} has characters that a shell would change. ${COPY_INSTEAD}`);
-    const moved = secrets.filter(({ value }) => !use.fileText.includes(value));
-    const objection = await this.#objection(moved, use, context);
+    for (const secret of secrets) {
+      if (this.#needsNoConsent(secret, use, context)) this.#answers.set(keyOf(secret, use), true);
+    }
+    const objection = await this.#objection(secrets, use, context);
     if (objection) return blocked(objection);
 
     const values = new Map(secrets.map(({ placeholder, value }) => [placeholder, value]));
@@ -74,9 +80,15 @@ export class ToolCallGuard {
     return undefined;
   }
 
+  #needsNoConsent({ value }: Secret, { file, fileText }: Use, { cwd }: ExtensionContext): boolean {
+    const model = this.#gate.call?.model;
+    const messages = this.#gate.unfiltered;
+    const isItsFile = file !== undefined && (fileText.includes(value) || wasReadFrom(messages, value, file, cwd));
+    return isItsFile || wasMadeUpBy(messages, value, modelKey(model?.provider, model?.id));
+  }
+
   async #objection(secrets: Secret[], use: Use, { hasUI, ui, signal }: ExtensionContext): Promise<string | undefined> {
-    const keyOf = ({ placeholder }: Secret): string => `${placeholder} ${use.key}`;
-    const unasked = secrets.filter((secret) => !this.#answers.has(keyOf(secret)));
+    const unasked = secrets.filter((secret) => !this.#answers.has(keyOf(secret, use)));
     if (unasked[0] && !hasUI) {
       return `${unasked[0].placeholder} stands for a secret. Using it outside the file that holds it needs the user's consent, and nobody can be asked in this mode. ${COPY_INSTEAD}`;
     }
@@ -86,14 +98,23 @@ export class ToolCallGuard {
       const question = `The model wants the real value of ${names.join(", ")}${more} put ${use.description}`;
       const answer = await ui.confirm("Use a secret?", question.split("\n").map(printable).join("\n"), { signal });
       if (signal?.aborted) return "The user stopped the turn.";
-      for (const secret of unasked) this.#answers.set(keyOf(secret), answer);
+      for (const secret of unasked) this.#answers.set(keyOf(secret, use), answer);
     }
-    const refused = secrets.find((secret) => !this.#answers.get(keyOf(secret)));
+    const refused = secrets.find((secret) => !this.#answers.get(keyOf(secret, use)));
     return (
       refused &&
       `The user did not allow ${refused.placeholder} to be used there. Go on without it, or ask them what to do.`
     );
   }
+}
+
+function keyOf({ placeholder }: Secret, { key }: Use): string {
+  return `${placeholder} ${key}`;
+}
+
+/** Without digits it may be prose about redaction, which is harmless in a file that has no secret to lose. */
+function doesHarm(word: string, { fileText }: Use): boolean {
+  return !fileText.includes(word) && (/T_[0-9a-f]+$/.test(word) || findSecrets(fileText).length > 0);
 }
 
 function blocked(reason: string): ToolCallEventResult {
@@ -103,13 +124,10 @@ function blocked(reason: string): ToolCallEventResult {
 function useOf(tool: string, input: object, cwd: string): Use {
   const { path, command } = input as { path?: unknown; command?: unknown };
   if ((tool === "edit" || tool === "write") && typeof path === "string") {
-    const file = resolve(
-      cwd,
-      path.replace(/^@/, "").replace(/^~(?=[/\\])/, () => homedir()),
-    );
+    const file = fileAt(path, cwd);
     const stats = statSync(file, { throwIfNoEntry: false });
     const fileText = stats?.isFile() && stats.size <= LARGEST_FILE ? readFileSync(file, "utf8") : "";
-    return { key: `file ${file}`, description: `into the file ${file}`, fileText };
+    return { key: `file ${file}`, description: `into the file ${file}`, fileText, file };
   }
   const text = typeof command === "string" ? command : JSON.stringify(input);
   const cut = text.length > LONGEST_SHOWN ? `\n… and ${text.length - LONGEST_SHOWN} more characters` : "";
