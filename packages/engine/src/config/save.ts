@@ -5,6 +5,7 @@ import { type Change, changedText } from "@plimsoll/core/config/change";
 import { MAX_SETTINGS_BYTES } from "@plimsoll/core/config/document";
 import type { Scope } from "@plimsoll/core/config/layers";
 import writeFileAtomic from "write-file-atomic";
+import { withLock } from "./file-lock.ts";
 import type { SettingsFiles } from "./settings-files.ts";
 
 export interface Saved {
@@ -18,23 +19,40 @@ export interface Saved {
 /** Throws a `SettingsError`, having written nothing, if the change is refused or the file cannot be written. */
 export function saveChange(files: SettingsFiles, scope: Scope, change: Change): Saved {
   const { path } = files.place(scope);
+  const unchanged = { file: path, changed: false, carriedFrom: null };
+  // A change that is refused, or that changes nothing, makes no folder and no lock.
+  if (!draftOf(files, scope, change)) return unchanged;
+  try {
+    if (scope === "project") checkStaysInProject(path);
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    return withLock(path, () => {
+      // Another process may have saved meanwhile.
+      const draft = draftOf(files, scope, change);
+      if (!draft) return unchanged;
+      writeFileAtomic.sync(path, draft.text, { mode: 0o600 });
+      return { file: path, changed: true, carriedFrom: draft.carriedFrom };
+    });
+  } catch (cause) {
+    if (cause instanceof SettingsError) throw cause;
+    throw new SettingsError(`${path} could not be saved: ${(cause as Error).message}.`, { cause });
+  }
+}
+
+/** The file's text after the change, unless that is the text that it has. */
+function draftOf(
+  files: SettingsFiles,
+  scope: Scope,
+  change: Change,
+): { text: string; carriedFrom: string | null } | undefined {
   const all = files.current().files;
   const index = all.findIndex((file) => file.scope === scope);
   const file = all[index];
   if (!file) throw new SettingsError(`There is no ${scope} settings file.`);
   const text = changedText(file, all.slice(0, index), change);
-  if (text === (file.content.kind === "text" ? file.content.text : "")) {
-    return { file: path, changed: false, carriedFrom: null };
-  }
-  if (Buffer.byteLength(text) > MAX_SETTINGS_BYTES) throw new SettingsError(`That would make ${path} too large.`);
-  try {
-    if (scope === "project") checkStaysInProject(path);
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(path, text, { mode: 0o600 });
-  } catch (cause) {
-    throw new SettingsError(`${path} could not be saved: ${(cause as Error).message}.`, { cause });
-  }
-  return { file: path, changed: true, carriedFrom: file.fromDs4 ? file.path : null };
+  if (text === (file.content.kind === "text" ? file.content.text : "")) return undefined;
+  if (Buffer.byteLength(text) > MAX_SETTINGS_BYTES)
+    throw new SettingsError(`That would make ${files.place(scope).path} too large.`);
+  return { text, carriedFrom: file.fromDs4 ? file.path : null };
 }
 
 /** A project's links come with its repository, so they may not steer a write to some other file of the user's. */

@@ -1,5 +1,17 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { execFile } from "node:child_process";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { DEFAULT_SETTINGS } from "@plimsoll/core/config/schema";
 import { describe, expect, it } from "vitest";
 import { fileWith, scratchFolder } from "../../../../test/support/session-files.ts";
@@ -104,3 +116,19 @@ describe("saving", () => {
     expect([read(ds4Path), files.current().notices]).toEqual([ds4, []]);
   });
 });
+
+it("loses no change when processes save at once, and passes a dead one's lock", async () => {
+  const { agentDir, files, path } = setUp();
+  mkdirSync(`${path}.lock`);
+  utimesSync(`${path}.lock`, 0, 0);
+  const module = (name) => JSON.stringify(new URL(name, import.meta.url));
+  const program = `
+    import { setSetting } from ${module("./settings-commands.ts")};
+    import { SettingsFiles } from ${module("./settings-files.ts")};
+    const [, agentDir, name] = process.argv;
+    for (let n = 0; n < 40; n++) setSetting(new SettingsFiles(agentDir), "global", "privacy.paths." + name + n, "sensitive");`;
+  const save = (name) => promisify(execFile)(process.execPath, ["--input-type=module", "-e", program, agentDir, name]);
+  await Promise.all(["a", "b"].map(save));
+  expect(Object.keys(files.current().settings.privacy.paths)).toHaveLength(80);
+  expect(readdirSync(agentDir)).toEqual(["plimsoll.json"]);
+}, 60_000);
