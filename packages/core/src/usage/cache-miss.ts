@@ -65,7 +65,10 @@ export function cacheMissOf(
   listedReadPrice: number,
 ): CacheMiss | undefined {
   const { usage, model } = request;
-  if (!state || !(usesCache(usage) || state.readPrices.has(model))) return undefined;
+  if (!state) return undefined;
+  // OpenAI reports no cache writes, so on a first call only its price list shows that it has a cache.
+  const isPricedSwitch = state.last.model !== model && listedReadPrice > 0 && usage.cost.input > 0;
+  if (!(usesCache(usage) || state.readPrices.has(model) || isPricedSwitch)) return undefined;
   const reusable = Math.min(
     billedPromptTokens(state.last.usage),
     billedPromptTokens(usage),

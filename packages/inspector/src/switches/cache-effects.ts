@@ -7,7 +7,7 @@ import type { Moment } from "./moment.ts";
 import type { RequestSize } from "./switch-views.ts";
 
 /** The miss is the Cost tab's own: that of the first of the new model's calls to be billed. */
-export function cacheAsBilled(moment: Moment, calls: readonly AnalysedCall[]): Finding {
+export function cacheAsBilled(calls: readonly AnalysedCall[]): Finding {
   const billed = calls.find(({ usage }) => promptTokens(usage) > 0);
   if (!billed) return finding("neutral", "No call reported any usage.");
   const { miss, usage, number, record } = billed;
@@ -22,11 +22,7 @@ export function cacheAsBilled(moment: Moment, calls: readonly AnalysedCall[]): F
     const text = `Call ${number} still read ${counted(usage.cacheRead, "token")} from a cache.`;
     return finding("success", text, "reported", shares);
   }
-  const opening = `Call ${number} sent ${counted(tokens, "token")} uncached`;
-  const extra = usage.cacheWrite === 0 && usage.cost.total > 0 ? extraCost(moment, tokens) : 0;
-  if (extra === 0) return finding("neutral", `${opening}.`, "reported", shares);
-  const text = `${opening}: ${dollars(extra)} extra at listed prices. The Cost tab counts no miss until a model reports using its cache.`;
-  return finding("warning", text, "estimated", shares);
+  return finding("neutral", `Call ${number} sent ${counted(tokens, "token")} uncached.`, "reported", shares);
 }
 
 /** `isRewritten` says that the request does not start as the last one did. */

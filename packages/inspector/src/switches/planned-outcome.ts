@@ -36,7 +36,7 @@ export function recordedPlan(privacy: SessionPrivacy, moment: Moment, calls: [An
   const findings = {
     fit:
       plan && manifest ? fitOf(moment, plan, manifest, request) : finding("neutral", "The plan can no longer be read."),
-    cache: cacheAsBilled(moment, calls),
+    cache: cacheAsBilled(calls),
     thinking: thinkingAt(moment),
     images: imagesAt(moment, manifest?.sent ?? []),
     privacy:

@@ -28,7 +28,7 @@ const UNKNOWN_WINDOW = finding("neutral", "The model is in no catalogue, so its 
 export function recordedStock(moment: Moment, calls: [AnalysedCall, ...AnalysedCall[]], privacy: Finding): Draft {
   const findings = {
     fit: recordedFit(moment, calls),
-    cache: cacheAsBilled(moment, calls),
+    cache: cacheAsBilled(calls),
     thinking: thinkingAt(moment),
     images: imagesOf(moment, moment.parts),
     privacy,
