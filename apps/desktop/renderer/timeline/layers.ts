@@ -75,7 +75,12 @@ const modelWindow: Layer = (pen, { plot, windows, marks }, color) => {
     const label = `${onChart ? "" : "↑ "}${formatTokens(tokens)} window`;
     const width = pen.measureText(label).width;
     const x = clearOfMarks(marks, left, y - 8, width);
-    if (x + width < right) pen.fillText(label, x, y - 8);
+    if (x + width >= right) continue;
+    // Bars that overflow the window pass behind its label.
+    pen.fillStyle = color("--surface");
+    pen.fillRect(x - 3, y - 16, width + 6, 14);
+    pen.fillStyle = color("--text-muted");
+    pen.fillText(label, x, y - 8);
   }
 };
 
