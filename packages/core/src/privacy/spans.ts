@@ -33,6 +33,20 @@ export function disjoint(spans: readonly Span[], secretOf: (rule: string, span: 
   return result;
 }
 
+/** Stands for a value on screen. Its length says nothing of the value's. */
+export const MASK = "••••••••••••";
+
+const HIDDEN: Secret = { rule: "", value: "", placeholder: MASK };
+
+/** For a screen. The ranges may overlap. */
+export function hidden(text: string, ranges: readonly Omit<Span, "label">[]): string {
+  const spans = ranges.map(({ start, end }): Span => ({ start, end, label: { kind: "secret", secret: HIDDEN } }));
+  return masked(
+    text,
+    disjoint(spans, () => HIDDEN),
+  );
+}
+
 /** `spans` are disjoint. */
 export function masked(text: string, spans: readonly Span[]): string {
   let [result, from] = ["", 0];

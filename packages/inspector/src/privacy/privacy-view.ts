@@ -2,6 +2,7 @@ import type { Message } from "@plimsoll/core/history/message";
 import type { Clearance } from "@plimsoll/core/privacy/destination";
 import { type Cause, WITHHELD_TEXT } from "@plimsoll/core/privacy/levels";
 import { PLACEHOLDER } from "@plimsoll/core/privacy/secrets";
+import { MASK } from "@plimsoll/core/privacy/spans";
 import { mapStrings } from "@plimsoll/core/privacy/strings";
 import { largestKind } from "@plimsoll/core/usage/tokens-by-kind";
 import { providerOf } from "@plimsoll/pi/catalogue/catalogue";
@@ -18,7 +19,6 @@ import type {
 } from "./privacy-views.ts";
 import { describeTally, type Screened, screen, tallyOf } from "./screening.ts";
 import type { SessionPrivacy } from "./session-privacy.ts";
-import { MASK } from "./session-secrets.ts";
 
 const CAUSES: Record<Cause, string> = {
   default: "that is the level of all text",

@@ -4,7 +4,7 @@ import type { Policy } from "@plimsoll/core/privacy/destination";
 import { Echoes, SHORTEST_NEEDLE } from "@plimsoll/core/privacy/echoes";
 import { PrivacyFilter } from "@plimsoll/core/privacy/filter";
 import type { Secret, SecretScanner } from "@plimsoll/core/privacy/secrets";
-import { disjoint, masked, type Span } from "@plimsoll/core/privacy/spans";
+import { hidden, type Span } from "@plimsoll/core/privacy/spans";
 import { mapStrings, textsOf } from "@plimsoll/core/privacy/strings";
 import type { Entry } from "@plimsoll/pi/session/entry";
 import { oneLine } from "@plimsoll/pi/session/one-line";
@@ -19,11 +19,6 @@ const SECRETS_ONLY: Policy = {
   defaultClassification: "normal",
   paths: {},
 };
-
-/** Stands for a value on screen. Its length says nothing of the value's. */
-export const MASK = "••••••••••••";
-
-const HIDDEN: Secret = { rule: "", value: "", placeholder: MASK };
 
 interface SessionSecret {
   /** The placeholder of its first value. */
@@ -95,11 +90,7 @@ export class SessionSecrets {
 
   /** Mask a text before cutting it: half of a value is not found. */
   mask(text: string): string {
-    const spans = this.#find(text).map((span): Span => ({ ...span, label: { kind: "secret", secret: HIDDEN } }));
-    return masked(
-      text,
-      disjoint(spans, () => HIDDEN),
-    );
+    return hidden(text, this.#find(text));
   }
 
   /** An entry's own label is an opening, which may end in the middle of a value. */
