@@ -96,13 +96,21 @@ function assignmentAt(text: string, match: RegExpExecArray): Assignment | undefi
 }
 
 function ruleOf(assignment: Assignment): string | undefined {
-  const { name, kind, value, form } = assignment;
-  if (value.length < 4 || !isLiteral(value) || VERSION.test(value)) return undefined;
-  if (NAME_OR_SENTENCE.test(value) && (kind !== "password" || MENTION.test(value))) return undefined;
-  if (form === "envLine" ? CALL.test(value) : form !== "quoted" && EXPRESSION.test(value)) return undefined;
+  const { name, kind, joint, value, form } = assignment;
+  if (value.length < 4 || !isLiteral(value)) return undefined;
+  const isLabel = NAME_OR_SENTENCE.test(value) && (kind !== "password" || MENTION.test(value));
+  if (joint !== "=" && (isLabel || VERSION.test(value))) return undefined;
+  if (isCode(value, form)) return undefined;
   const isSecret = kind === "vague" ? isToken(value, 16) : isEnvSecret(assignment) || isOtherSecret(assignment);
   if (!isSecret) return undefined;
   return isEnvName(name) ? "env-value" : kind === "password" ? "password" : "assigned-token";
+}
+
+function isCode(value: string, form: Assignment["form"]): boolean {
+  if (form === "envLine") return CALL.test(value);
+  // On a line of its own, code closes its bracket.
+  const isUnclosed = form === "setting" && /[([<].*[^)\]>!?]$/.test(value) && !/\)\.\w+$/.test(value);
+  return form !== "quoted" && !isUnclosed && EXPRESSION.test(value);
 }
 
 /** An environment variable that is named as a secret holds one, however plain it looks. */
@@ -120,8 +128,9 @@ function isOtherSecret(assignment: Assignment): boolean {
   if (FIXTURE.test(value) && isWords(value)) return false;
   if (isLoose(joint)) return isLooseSecret(assignment);
   if (kind === "secret") {
-    const isPlainSetting = form !== "bare" && /secret/i.test(name) && value.length >= 12 && !/\s/.test(value);
-    return isToken(value, 12) || (isPlainSetting && (form === "quoted" || !isIdentifier(value)));
+    const isChosen = /\d/.test(value) || (form !== "bare" && /secret/i.test(name));
+    const isVariable = form !== "quoted" && joint !== "=" && isIdentifier(value);
+    return isToken(value, 12) || (isChosen && !isVariable && /^(?=.*[a-z])[\w.~+/=:!@#$%^&*-]{12,}$/i.test(value));
   }
   const isTernary = /\? ["']?$/.test(before);
   if (value.length < 6 || isTernary) return false;
@@ -151,5 +160,5 @@ function isToken(value: string, shortest: number): boolean {
 
 /** In camelCase or snake_case. */
 function isIdentifier(value: string): boolean {
-  return /^\w+$/.test(value) && /[a-z][A-Z]|_/.test(value) && isWords(value);
+  return /^\w+$/.test(value) && /[a-z][A-Z]|_/.test(value) && !/\d\d$/.test(value) && isWords(value);
 }

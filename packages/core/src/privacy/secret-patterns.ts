@@ -30,9 +30,7 @@ const USER_OPTION = /\s(?:-u|--user) ["']?[\w.@-]{1,100}:([^\s"']{4,200})/dg;
 export function patternMatches(text: string): SecretMatch[] {
   const shapes = [...text.matchAll(SHAPE)].flatMap((match) => {
     const rule = SHAPE_RULES[match.slice(1).findIndex(Boolean)] ?? "";
-    return /EXAMPLE|x{8}/.test(match[0]) || isWords(match[0])
-      ? []
-      : { rule, start: match.index, end: match.index + match[0].length };
+    return /EXAMPLE|x{8}/.test(match[0]) ? [] : { rule, start: match.index, end: match.index + match[0].length };
   });
   return [
     ...shapes,
@@ -44,7 +42,7 @@ export function patternMatches(text: string): SecretMatch[] {
       text,
       "authorization",
       AUTHORIZATION,
-      (value) => /=$/.test(value) || (isRandom(value) && !isWords(value)),
+      (value) => /=$|\d\d/.test(value) || (isRandom(value) && !isWords(value)),
     ),
     ...captures(text, "authorization", COOKIE, isRandom),
     ...captures(text, "password", MYSQL_OPTION),

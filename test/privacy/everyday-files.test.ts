@@ -1,0 +1,45 @@
+import { generateKeyPairSync } from "node:crypto";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { callTool } from "../support/plimsoll-pi.ts";
+import { startPlanted } from "./planted.ts";
+
+test("no line of a key arrives, whichever part of it is shown first", async () => {
+  const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+  const pem = privateKey.export({ type: "pkcs8", format: "pem" }).toString();
+  await using pi = await startPlanted({ files: { "certs/server/key.pem": pem, "empty.pem": "" } });
+  const path = "certs/server/key.pem";
+  await callTool(pi, "read", { path, offset: 4, limit: 3 });
+  await callTool(pi, "bash", { command: `sed -n 8,9p ${path}; grep -Hn '' ${path} | sed -n 11,13p` });
+  await pi.send({ type: "bash", command: `tail -n 3 ${path}` });
+  const diff = await callTool(pi, "bash", { command: `git diff --no-index empty.pem ${path} || true` });
+  const body = pem.split("\n").slice(1, -2);
+  expect(diff.match(/^\+REDACTED_SECRET_\w{10}$/gm)).toHaveLength(body.length);
+  const sent = pi.provider.requests.map(({ raw }) => raw.toString()).join();
+  expect(body.filter((line) => sent.includes(line))).toEqual([]);
+  await callTool(pi, "write", { path, content: await callTool(pi, "read", { path }) });
+  expect(readFileSync(join(pi.cwd, path), "utf8")).toBe(pem);
+});
+
+test("a compose file is written back whole after a restart with no cache, and its secrets never arrive", async () => {
+  const secrets = ["correct-horse-battery", "hun#ter22", "supersecretvalue"];
+  const compose = `services:
+  app:
+    image: node:24
+    environment:
+      DATABASE_URL: postgres://app:${secrets[1]}@db:5432/shop
+      JWT_SECRET: ${secrets[2]}
+    mail:
+      password: ${secrets[0]} # rotated in May
+`;
+  await using pi = await startPlanted({ files: { "compose.yml": compose } });
+  const seen = await callTool(pi, "read", { path: "compose.yml" });
+  rmSync(join(pi.agentDir, "plimsoll", "cache"), { recursive: true, force: true });
+  await pi.restart();
+  await callTool(pi, "write", { path: "compose.yml", content: seen.replace("node:24", "node:26") });
+  expect(readFileSync(join(pi.cwd, "compose.yml"), "utf8")).toBe(compose.replace("node:24", "node:26"));
+  const sent = pi.provider.requests.map(({ raw }) => raw.toString()).join();
+  expect(secrets.filter((secret) => sent.includes(secret))).toEqual([]);
+  expect(pi.dialogs).toEqual([]);
+});
