@@ -14,6 +14,9 @@ it("asks once when the history slows Pi, within the smaller budget of an idle ru
 
   expect(await pi.command("/context compaction")).toContain("not needed");
   expect((await compactions(pi)).map(runOf)).toMatchObject([{ reason: "idle", method: "model", calls: 1 }]);
+  expect(pi.notices.map(({ message }) => message)).toContainEqual(
+    expect.stringMatching(/while idle.*1 call.*whenIdle/),
+  );
   expect(summaryCalls(pi).map(({ text }) => text.includes("characters left out"))).toEqual([true]);
   expect(pi.provider.lastRequest().text).toContain(CONSTRAINT);
   expect(pi.errors).toEqual([]);
@@ -64,6 +67,26 @@ it("does not ask again after the user cancelled", async () => {
 
   expect(await pi.command("/context compaction")).toContain("not needed");
   expect(summaryCalls(pi)).toHaveLength(1);
+  expect(await compactions(pi)).toEqual([]);
+});
+
+it("spends no more once the user turns it off", async () => {
+  const summary = Promise.withResolvers<string>();
+  const config = { compaction: { ...SLOW.compaction, maxConcurrentSegments: 1 } };
+  await using pi = await resume({
+    messages: turns(40),
+    model: "messages/32k",
+    config,
+    summarise: () => summary.promise,
+  });
+  await pi.prompt("Go on.");
+  await expect.poll(() => summaryCalls(pi).length, { timeout: 20_000 }).toBe(1);
+  await pi.command("/context config set compaction.whenIdle false");
+  summary.resolve(SUMMARY);
+  await expect.poll(() => pi.status.get("plimsoll-compaction"), { timeout: 20_000 }).toBeUndefined();
+
+  expect(summaryCalls(pi)).toHaveLength(1);
+  expect(await pi.command("/context compaction")).not.toContain("Now");
   expect(await compactions(pi)).toEqual([]);
 });
 

@@ -71,6 +71,22 @@ it("filters for a remote summariser in a local session, its instructions too", a
   expect(leaks(pi)).toEqual([]);
 });
 
+it("lets that summariser build on its own points, until more of what it read is restricted", async () => {
+  await using pi = await start("ollama/200k", { model: "chat/128k" });
+  const first = runOf(await pi.compact());
+  await work(pi, 101);
+  expect(runOf(await pi.compact()).nodes).toMatchObject([{ kind: "update", children: [first.nodes[0]?.id] }]);
+  expect(summaryCalls(pi).at(-1)?.text).toContain("Finish the ledger.");
+  expect(summaryCalls(pi).at(-1)?.text).not.toContain("total_0_100 =");
+
+  const privacy = { paths: { "src/module0.ts": "local-only" } };
+  writeFiles(pi.agentDir, { "plimsoll.json": { compaction: { model: "chat/128k" }, privacy } });
+  await work(pi, 102);
+  expect(runOf(await pi.compact()).nodes).toMatchObject([{ kind: "segment", children: [] }]);
+  expect(summaryCalls(pi).at(-1)?.text).not.toContain("total_0_100");
+  expect(leaks(pi)).toEqual([]);
+});
+
 it("gives a local summariser no more than the session's remote model may read", async () => {
   await using pi = await start("messages/200k", { model: "ollama/128k" });
   await pi.compact();

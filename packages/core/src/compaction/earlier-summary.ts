@@ -1,5 +1,4 @@
 import type { Branch } from "../history/branch.ts";
-import { textOf } from "../history/message.ts";
 import type { Compaction } from "./graph.ts";
 import { type Point, pointsOf, textOfPoints } from "./points.ts";
 import { readPoints } from "./read-points.ts";
@@ -23,13 +22,17 @@ export function cutOf(branch: Branch, at: number): number {
 
 /**
  * The newest summary that a model wrote. One made without a model is passed over, so that the next run reads what it
- * did not. The text is taken from the branch, where privacy has been applied to it.
+ * did not. `readableText` gives each as privacy lets the summariser have it, if it does.
  */
-export function earlierSummary(branch: Branch, compactions: readonly Compaction[]): EarlierSummary | undefined {
+export function earlierSummary(
+  branch: Branch,
+  compactions: readonly Compaction[],
+  readableText: (compaction: Compaction) => string | undefined,
+): EarlierSummary | undefined {
   for (const compaction of compactions.toReversed()) {
     const at = branch.positionOf(compaction.entryId);
     if (at === undefined || (compaction.origin === "plimsoll" && compaction.run.method === "plain")) continue;
-    const whole = textOf(branch.at(at));
+    const whole = readableText(compaction) ?? "";
     const isOurs = compaction.origin === "plimsoll";
     const summary = /<summary>\n(.*)<\/summary>/s.exec(whole)?.[1] ?? whole;
     const points = isOurs

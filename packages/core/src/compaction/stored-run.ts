@@ -32,6 +32,11 @@ export const storedRunSchema = z.object({
   unquoted: count,
   /** The privacy levels of text that was kept from its writer. A summariser that may read one does not build on it. */
   withheld: z.array(z.enum(PRIVACY_LEVELS)).optional(),
+  /**
+   * The points alone, where their writer may not read the rest of the summary, with a checksum of the first `length`
+   * messages as it was shown them.
+   */
+  ownCopy: z.object({ text: z.string(), length: count, checksum: z.string() }).optional(),
   /** This run's nodes, children first. The last is the root. */
   nodes: z.array(storedNode).min(1),
 });

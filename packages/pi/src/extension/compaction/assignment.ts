@@ -56,11 +56,11 @@ export function assignmentOf(
   const settings = session.settings();
   const { maxRequestInputTokens, maxOperationInputTokens, maxIdleInputTokens } = settings.compaction;
   const refused = model.key === session.adapter.currentModel().key ? order.refusedTokens : undefined;
-  const { branch, canBuildOn, filter } = reading;
+  const { branch, readableText, filter } = reading;
   return {
     branch,
     end: order.end,
-    earlier: earlierSummary(branch, graphOf(session).compactions.filter(canBuildOn)),
+    earlier: earlierSummary(branch, graphOf(session).compactions, readableText),
     instructions: filter(order.instructions?.trim() ?? ""),
     budget: budgetFor(model, settings),
     count: counterFor(session, model),

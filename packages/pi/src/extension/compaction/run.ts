@@ -7,6 +7,7 @@ import { summaryText } from "@plimsoll/core/compaction/summary-text";
 import { withholdingPoints } from "@plimsoll/core/compaction/withholding";
 import type { Branch } from "@plimsoll/core/history/branch";
 import { type Policy, satisfies } from "@plimsoll/core/privacy/destination";
+import { counted, dollars } from "@plimsoll/core/usage/figures";
 import type { LiveSession } from "../live-session.ts";
 import { modelOf } from "../pi-adapter.ts";
 import type { PiModel } from "../pi-types.ts";
@@ -14,7 +15,7 @@ import { assignmentOf, counterFor, type Order, summariserModel } from "./assignm
 import { readingFor } from "./reading.ts";
 import { PiSummariser } from "./summariser.ts";
 
-type Written = Outcome & Pick<StoredRun, "model" | "calls" | "cost" | "withheld">;
+type Written = Outcome & Pick<StoredRun, "model" | "calls" | "cost" | "withheld" | "ownCopy">;
 
 const STATUS_KEY = "plimsoll-compaction";
 const BUSY_POLL_MS = 250;
@@ -72,6 +73,7 @@ export class Run {
     this.#written = {
       ...written,
       points: [...withholdingPoints(withheld), ...written.points],
+      ownCopy: written.method === "model" ? reading.ownCopy(written.points) : undefined,
       withheld: withheld.length > 0 ? [...new Set(withheld.map(({ level }) => level))] : undefined,
     };
   }
@@ -87,6 +89,10 @@ export class Run {
     const plimsoll: StoredRun = { version: 1, reason: this.order.reason, ...written };
     const notice = failureNotice(plimsoll);
     if (notice) session.tell(notice, "warning");
+    if (plimsoll.reason === "idle" && plimsoll.calls > 0) {
+      const spend = `${counted(plimsoll.calls, "call")}${plimsoll.cost ? ` (${dollars(plimsoll.cost)})` : ""}`;
+      session.tell(`Summarised the older history while idle, in ${spend}. compaction.whenIdle turns this off.`, "info");
+    }
     return { summary: summaryText(points, records, this.order.end), details: { plimsoll } };
   }
 
@@ -104,6 +110,7 @@ export class Run {
         while (this.order.reason === "idle" && !session.adapter.context.isIdle()) {
           await sleep(BUSY_POLL_MS, undefined, { signal });
         }
+        if (this.order.reason === "idle" && !session.coordinator?.mayAsk()) session.coordinator?.cancel();
         if (!this.isCurrent() || !satisfies(policy, session.privacy.clearance(model).policy)) {
           throw new Error("the history or the privacy settings changed meanwhile");
         }
