@@ -7,6 +7,7 @@ import {
   FoldVertical,
   type LucideIcon,
   MessageSquare,
+  Pin,
   ScrollText,
   Terminal,
   User,
@@ -18,6 +19,7 @@ import { KIND_LABELS, kindColor } from "../theme/kinds.ts";
 const ICONS: Record<ContentKind, LucideIcon> = {
   system: ScrollText,
   toolDefinitions: Wrench,
+  pins: Pin,
   summary: FoldVertical,
   workingSet: Files,
   user: User,

@@ -4,6 +4,7 @@ import type { ContentKind, TokensByKind } from "@plimsoll/core/history/content-k
 export const KIND_LABELS: Record<ContentKind, string> = {
   system: "System prompt",
   toolDefinitions: "Tool definitions",
+  pins: "Pins and memory",
   summary: "Summaries",
   workingSet: "Working set",
   user: "User",

@@ -1,4 +1,6 @@
 import { type Rope, textOfRope } from "../history/quote.ts";
+import type { State } from "../memory/record.ts";
+import type { Level } from "../privacy/levels.ts";
 import type { CountTokens } from "./excerpt.ts";
 
 export type FoldCause =
@@ -34,7 +36,22 @@ export type SectionKind =
   /** Lines of a project's file that a new request names. */
   | "snippet"
   /** An excerpt of a folded message that a new request seems to need. */
-  | "retrieved";
+  | "retrieved"
+  | "pin"
+  /** A stored fact or agreement. */
+  | "memory";
+
+/** The pin or memory that a section shows, as it stood when the section was made. */
+export interface ShownRecord {
+  id: string;
+  /** The event of its latest revision. */
+  eventId: string;
+  state: State;
+  /** The highest level of what is shown. */
+  level: Level;
+  /** The model asked for it, so it may show the past, or no words at all. */
+  isLookup?: true;
+}
 
 /** One item of a fold's text. */
 export interface Section {
@@ -47,6 +64,7 @@ export interface Section {
   images?: number;
   /** For a snippet: its file, from the project's folder. */
   file?: string;
+  record?: ShownRecord;
   /** Why it is there, where its kind does not say enough. */
   reason?: string;
 }

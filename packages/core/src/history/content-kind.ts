@@ -2,6 +2,7 @@
 export const CONTENT_KINDS = [
   "system",
   "toolDefinitions",
+  "pins",
   "summary",
   "workingSet",
   "user",

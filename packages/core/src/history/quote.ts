@@ -11,6 +11,8 @@ export interface Source {
   id: string;
   field: string;
   text: string;
+  /** Set if it is a string of a pin or memory. `id` then names the event that stored it. */
+  isStored?: true;
 }
 
 export interface Quote {

@@ -39,6 +39,14 @@ export interface Occasion extends Draft {
 /** Gives framed sections, or none. It is asked on every call, so it must be quick to give none. */
 export type AdditionSource = (occasion: Occasion) => Section[];
 
+/** Text that every request must hold, such as pins. It is added whatever the budget, and again after each fold. */
+export interface StandingSource {
+  /** Those of its sections that the layout lacks. */
+  missing: AdditionSource;
+  /** The size of all of them, which a fold leaves room for. */
+  tokens(count: CountTokens): number;
+}
+
 export function occasionOf(draft: Draft, added: readonly Section[] = []): Occasion {
   const { layout, calibration } = draft;
   const { branch } = draft.workspace;
@@ -65,14 +73,19 @@ export function occasionOf(draft: Draft, added: readonly Section[] = []): Occasi
 }
 
 /** What the sources add at the branch's last message. A call that is planned again keeps what it was given. */
-export function gatherAddition(sources: readonly AdditionSource[], draft: Draft): Addition | undefined {
+export function gatherAddition(
+  sources: readonly AdditionSource[],
+  draft: Draft,
+  standing: readonly StandingSource[] = [],
+): Addition | undefined {
   const { branch } = draft.workspace;
   const at = branch.length - 1;
   const last = branch.at(at);
-  if (draft.layout.additions.has(at) || last.role === "assistant" || !isSent(last)) return undefined;
-  let sections: Section[] = [];
-  let occasion = occasionOf(draft);
-  for (const source of sources) {
+  const endsInReply = last.role === "assistant" && isSent(last) && at >= (draft.layout.fold?.length ?? 0);
+  if (draft.layout.additions.has(at) || endsInReply) return undefined;
+  let sections = standing.flatMap((source) => source.missing(occasionOf(draft)));
+  let occasion = occasionOf(draft, sections);
+  for (const source of last.role === "assistant" || !isSent(last) ? [] : sources) {
     const added = source(occasion);
     // Past the soft limit the next call would fold, and lose the text again.
     if (added.length === 0 || occasion.requestTokens + sizeOf(added, occasion.count) > draft.budget.soft) continue;

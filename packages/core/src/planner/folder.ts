@@ -26,6 +26,8 @@ export interface FoldLimits {
   images: ImageRoom;
   artifacts?: ArtifactRules;
   calibration: Calibration;
+  /** The tokens of the standing text that will be added to a fold. */
+  reserved?(): number;
   /** The size that the provider is expected to report for a request that does not extend the last one. */
   predict(measure: Measure): number;
 }
@@ -64,10 +66,11 @@ export class Folder {
     const canRecall = tools.has(RECALL_TOOL.name);
     const artifacts = tools.has(ARTIFACT_TOOL.name) ? limits.artifacts : undefined;
     const input = { workspace: this.workspace(), cause, budget, images, calibration, canRecall, artifacts };
-    let fixedTokens = this.fixedTokens(limits);
+    const reserved = limits.reserved?.() ?? 0;
+    let fixedTokens = this.fixedTokens(limits) + reserved;
     for (let attempt = 1; ; attempt++) {
       const layout = layoutOf(this.#branch, buildFold({ ...input, fixedTokens }));
-      const tokens = limits.predict(requestMeasure(this.#branch, layout, model));
+      const tokens = limits.predict(requestMeasure(this.#branch, layout, model)) + reserved;
       if (tokens <= budget.hard || attempt === ATTEMPTS) return { layout, tokens };
       fixedTokens += (tokens - budget.hard + 100) * attempt;
     }

@@ -7,6 +7,7 @@ import {
   type FoldRecord,
   type JournalRecord,
   loadSections,
+  type StoredWords,
   storeSections,
 } from "./records.ts";
 
@@ -15,8 +16,10 @@ export class PlanJournal {
   readonly #layouts = new Map<string, FoldRecord | AdditionRecord>();
   readonly #calls = new Map<string, CallRecord>();
   readonly #store: ((record: JournalRecord) => void) | undefined;
+  readonly #words: StoredWords | undefined;
 
-  constructor(records: Iterable<JournalRecord> = [], store?: (record: JournalRecord) => void) {
+  constructor(records: Iterable<JournalRecord> = [], store?: (record: JournalRecord) => void, words?: StoredWords) {
+    this.#words = words;
     for (const record of records) this.#keep(record);
     this.#store = store;
   }
@@ -72,7 +75,7 @@ export class PlanJournal {
         layout =
           record.type === "fold"
             ? render(branch, record)
-            : withAddition(branch, layout, { at, sections: loadSections(branch, record.sections) });
+            : withAddition(branch, layout, { at, sections: loadSections(branch, record.sections, this.#words) });
       } catch {
         // A damaged record may point anywhere. The session then folds afresh, as it does after a wrong checksum.
         return undefined;

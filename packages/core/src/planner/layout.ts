@@ -77,7 +77,7 @@ export function withAddition(branch: Branch, layout: Layout, { at, sections }: A
       : [...noteOfSections(branch, message, "addition", sections), ...partAt(branch, at)];
   return {
     ...layout,
-    id: checksum([layout.id ?? "", message.id, text]),
+    id: checksum([layout.id ?? "", message.id, identityOf(sections)]),
     additions: new Map(layout.additions).set(at, parts),
     measure: addMeasures(layout.measure, subtractMeasures(measureOfParts(parts), branch.measure(at, at + 1))),
   };
@@ -91,11 +91,24 @@ function withAdditionInFold(branch: Branch, layout: Layout, { at, sections }: Ad
   const place = layout.prefix[last]?.message.role === "user" ? last : last + 1;
   return {
     ...layout,
-    id: checksum([layout.id ?? "", message.id, textOfSections(sections)]),
+    id: checksum([layout.id ?? "", message.id, identityOf(sections)]),
     prefix: layout.prefix.toSpliced(place, 0, ...notes),
     additions: new Map(layout.additions).set(at, notes),
     measure: addMeasures(layout.measure, measureOfParts(notes)),
   };
+}
+
+/** Their text, with references for the words of pins and memories, so that a call still renders once those are removed. */
+function identityOf(sections: readonly Section[]): string {
+  const named = sections.map((section) => ({
+    ...section,
+    rope: section.rope.map((piece) =>
+      typeof piece !== "string" && piece.source.isStored
+        ? [piece.source.id, piece.source.field, piece.start, piece.end, section.record?.level].join()
+        : piece,
+    ),
+  }));
+  return textOfSections(named);
 }
 
 export function addedParts(layout: Layout): RequestPart[] {

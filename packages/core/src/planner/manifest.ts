@@ -61,6 +61,8 @@ const SECTIONS: Record<SectionKind, { kind: ContentKind; reason: string }> = {
   artifact: { kind: "toolResult", reason: "A recent large output, which the model can search" },
   lastStep: { kind: "toolResult", reason: "The latest step, quoted as text" },
   snippet: { kind: "workingSet", reason: "From the project, as your request names it" },
+  pin: { kind: "pins", reason: "You pinned it" },
+  memory: { kind: "pins", reason: "A stored memory" },
   retrieved: { kind: "summary", reason: "Retrieved, as it matches your request" },
 };
 

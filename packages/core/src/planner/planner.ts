@@ -6,10 +6,11 @@ import { Branch } from "../history/branch.ts";
 import { type AssistantMessage, type Message, promptTokens } from "../history/message.ts";
 import { historyIndexOf } from "../retrieval/history-index.ts";
 import { retrievedHistory } from "../retrieval/retrieved-history.ts";
-import type { Calibration } from "../tokens/calibration.ts";
+import { type Calibration, tokensOf } from "../tokens/calibration.ts";
+import { measureText } from "../tokens/measure.ts";
 import type { Workspace } from "../working-set/workspace.ts";
 import { type Account, charge, openAccount } from "./account.ts";
-import { type AdditionSource, type Draft, gatherAddition } from "./additions.ts";
+import { type AdditionSource, type Draft, gatherAddition, type StandingSource } from "./additions.ts";
 import { decide } from "./decision.ts";
 import { Folder, type FoldLimits } from "./folder.ts";
 import { type Forecast, Forecaster, type Sending } from "./forecast.ts";
@@ -30,6 +31,7 @@ export interface PlannerPorts {
   /** Asked after the planner's own. Text of theirs that is no quote of the history is journalled as it is. */
   additionSources?: readonly AdditionSource[];
   likeness?(): Draft["likeness"];
+  standingSources?: readonly StandingSource[];
   /** Whether text that was added may no longer be sent. A fold then drops it. */
   isRevoked?(section: Section): boolean;
 }
@@ -145,15 +147,16 @@ export class Planner {
       const decision = decide({ branch, folder, limits, layout, demand, call, account, minFoldTokens, expectedFold });
       if (decision.fold) journal.addFold(branch, decision.fold.layout);
       const { layout: base, tokens } = decision.fold ?? { layout, tokens: call.tokens };
-      const addition = gatherAddition(this.#sources, {
+      const draft: Draft = {
         workspace: folder.workspace(),
         layout: base,
-        requestTokens: tokens,
+        requestTokens: decision.fold ? tokens - (limits.reserved?.() ?? 0) : tokens,
         budget: limits.budget,
         calibration: limits.calibration,
         settings,
         likeness: this.#ports.likeness?.(),
-      });
+      };
+      const addition = gatherAddition(this.#sources, draft, this.#ports.standingSources);
       const next = addition ? journal.add(branch, base, addition) : base;
       if (next !== layout) call = forecast(next);
       if (decision.fold) call.cached = Math.max(call.cached, decision.fold.cached);
@@ -225,8 +228,14 @@ export class Planner {
       images: { count: context.maxImages, bytes: context.maxImageBytes },
       artifacts: artifacts.enabled ? artifacts : undefined,
       calibration: this.#forecaster.calibration(model),
+      reserved: () => this.#standingTokens(model),
       predict: (measure) => this.#forecaster.predict(model, measure),
     };
+  }
+
+  #standingTokens(model: string): number {
+    const count = (text: string): number => tokensOf(measureText(text), this.#forecaster.calibration(model));
+    return (this.#ports.standingSources ?? []).reduce((sum, source) => sum + source.tokens(count), 0);
   }
 
   /** Finds the layout in force, and anchors the estimates on the branch's last complete call. */

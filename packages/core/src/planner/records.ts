@@ -1,4 +1,4 @@
-/** The plan journal's records. None holds a word of the session; a project's snippets are there in full. */
+/** The plan journal's records. None holds a word of the session, a pin or a memory; a project's snippets are there in full. */
 
 import type { Budget } from "../budget/budget.ts";
 import type { Fold, FoldCause, Section } from "../fold/fold.ts";
@@ -8,8 +8,14 @@ import type { Receipt } from "../privacy/provenance.ts";
 import type { Account } from "./account.ts";
 import type { Plan } from "./plan.ts";
 
-/** Our own words, or the `[position, field, start, end]` of a quote. */
-type StoredPiece = string | [number, string, number, number];
+/** Our own words, or the `[position, field, start, end]` of a quote. A pin or memory has an event's id for a position. */
+type StoredPiece = string | [number | string, string, number, number];
+
+/** One string of the pin or memory that an event stored. Undefined once it has been removed. */
+export type StoredWords = (eventId: string, field: string) => string | undefined;
+
+/** It is cut or padded to the length of the words that it stands for. */
+const NO_WORDS = "[removed]";
 
 /** Rendering it needs no planner, so any later version gives the same bytes. */
 interface StoredSection extends Omit<Section, "rope"> {
@@ -71,7 +77,8 @@ export function storeSections(branch: Branch, sections: readonly Section[]): Sto
     for (const piece of rope) {
       const last = pieces.at(-1);
       if (typeof piece !== "string") {
-        pieces.push([branch.positionOf(piece.source.id) ?? -1, piece.source.field, piece.start, piece.end]);
+        const { id, field, isStored } = piece.source;
+        pieces.push([isStored ? id : (branch.positionOf(id) ?? -1), field, piece.start, piece.end]);
       } else if (typeof last === "string") pieces[pieces.length - 1] = last + piece;
       else pieces.push(piece);
     }
@@ -79,11 +86,15 @@ export function storeSections(branch: Branch, sections: readonly Section[]): Sto
   });
 }
 
-export function loadSections(branch: Branch, sections: readonly StoredSection[]): Section[] {
+export function loadSections(branch: Branch, sections: readonly StoredSection[], words?: StoredWords): Section[] {
   const sources = new Map<string, Source>();
   const load = (piece: StoredPiece): string | Quote => {
     if (typeof piece === "string") return piece;
     const [position, field, start, end] = piece;
+    if (typeof position === "string") {
+      const text = words?.(position, field) ?? "".padEnd(start) + NO_WORDS.padEnd(end - start);
+      return quote({ id: position, field, text, isStored: true }, start, end);
+    }
     const source = sources.get(`${position}:${field}`) ?? sourceOf(branch.at(position), field);
     sources.set(`${position}:${field}`, source);
     return quote(source, start, end);

@@ -3,12 +3,12 @@ import type { Settings } from "@plimsoll/core/config/schema";
 import type { AssistantMessage } from "@plimsoll/core/history/message";
 import { PlanJournal } from "@plimsoll/core/planner/journal";
 import { Planner, type PlannerPorts } from "@plimsoll/core/planner/planner";
-import type { CallRecord, JournalRecord } from "@plimsoll/core/planner/records";
+import type { CallRecord, JournalRecord, StoredWords } from "@plimsoll/core/planner/records";
 import { RankingInForce } from "../ranking/ranking-in-force.ts";
 import { readCalibration, writeCalibration } from "./calibration-files.ts";
 import { appendToJournal, journalPath, pruneJournals, readJournal } from "./journal-file.ts";
 
-export interface ManagedSessionOptions extends Pick<PlannerPorts, "additionSources" | "isRevoked"> {
+export interface ManagedSessionOptions extends Pick<PlannerPorts, "additionSources" | "standingSources" | "isRevoked"> {
   adapter: RuntimeAdapter;
   agentDir: string;
   /** Undefined for a session that is not saved, which then leaves no journal. */
@@ -16,6 +16,7 @@ export interface ManagedSessionOptions extends Pick<PlannerPorts, "additionSourc
   /** For a fork: the session that it came from, and whether it copied an entry. Called only if it has no journal yet. */
   origin?(): { sessionId: string; hasEntry(id: string): boolean } | undefined;
   settings(): Settings;
+  storedWords?: StoredWords;
   likeness?: PlannerPorts["likeness"];
   /** Planning goes on without the disk. This is told why. */
   onFault(message: string): void;
@@ -34,7 +35,7 @@ export class ManagedSession {
     const { adapter, agentDir, settings, additionSources, isRevoked } = options;
     this.#options = options;
     const records = this.#attempt("read this session's plan journal", () => this.#open()) ?? [];
-    const journal = new PlanJournal(records, (record) => this.#append([record]));
+    const journal = new PlanJournal(records, (record) => this.#append([record]), options.storedWords);
     this.journal = journal;
     const storedCalibration = (model: string): ReturnType<typeof readCalibration> => readCalibration(agentDir, model);
     this.ranking = new RankingInForce(agentDir, options.onFault);
@@ -46,6 +47,7 @@ export class ManagedSession {
       likeness: options.likeness,
       now: Date.now,
       additionSources,
+      standingSources: options.standingSources,
       isRevoked,
       ranker: () => this.ranking.ranker(settings().ranking.mode),
     });

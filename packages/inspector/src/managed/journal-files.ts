@@ -1,7 +1,6 @@
-import { statSync } from "node:fs";
 import { win32 } from "node:path";
 import { journalPath } from "@plimsoll/engine/plans/journal-file";
-import { readHeader } from "@plimsoll/pi/session/read-session";
+import { legibleHeader } from "@plimsoll/pi/session/memory-entries";
 import type { OpenSession } from "../session/open-session.ts";
 
 /** Where a session's plans may be: its own journal, then those of the sessions that it was forked from. */
@@ -10,19 +9,10 @@ export function journalPathsOf({ read: { header } }: OpenSession, agentDir: stri
   const visited = new Set<string>();
   for (let path = header?.parentSession; path && !visited.has(path); ) {
     visited.add(path);
-    const parent = headerAt(path);
+    const parent = legibleHeader(path);
     // Pi ends a file's name with its id, and a journal outlives a session that was moved or deleted.
     ids.push(parent?.id ?? win32.basename(path, ".jsonl").replace(/^.*?_/, ""));
     path = parent?.parentSession;
   }
   return ids.map((id) => journalPath(agentDir, id));
-}
-
-/** The path comes from a file that anyone may have written, so it may name a pipe, a folder or nothing. */
-function headerAt(path: string): ReturnType<typeof readHeader> {
-  try {
-    return statSync(path).isFile() ? readHeader(path) : null;
-  } catch {
-    return null;
-  }
 }

@@ -7,6 +7,7 @@ import type { JournalRecord } from "@plimsoll/core/planner/records";
 import { requestMeasure } from "@plimsoll/core/planner/request";
 import { shapeOf } from "@plimsoll/core/planner/resume";
 import type { PrivacyFilter } from "@plimsoll/core/privacy/filter";
+import { sharedJournalPath } from "@plimsoll/engine/memory/memory-journal";
 import { readJournal } from "@plimsoll/engine/plans/journal-file";
 import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
 import type { OpenSession } from "../session/open-session.ts";
@@ -15,13 +16,17 @@ import { journalPathsOf } from "./journal-files.ts";
 import type { PlannedCall, PlanSource } from "./planned-call.ts";
 import { recordedFilter } from "./recorded-filter.ts";
 import { RecordedHistory } from "./recorded-history.ts";
+import { storedWordsOf } from "./stored-words.ts";
 
 /** The calls of one session that the extension planned, rendered again from their journals. */
 export class JournalledCalls implements PlanSource {
+  readonly #session: OpenSession;
+  readonly #agentDir: string;
   readonly #paths: string[];
   readonly #history: RecordedHistory;
   readonly #filter: PrivacyFilter;
   #sizes: number[] = [];
+  #stored = 0;
   #journal = new PlanJournal();
   /** The times of the journals' replies, and of those asked about. Only a call with a record needs its history read. */
   #journalled = new Set<number>();
@@ -30,6 +35,7 @@ export class JournalledCalls implements PlanSource {
   #last: { source: readonly Message[]; read: number; branch: Branch; layout: Layout } | undefined;
 
   constructor(session: OpenSession, agentDir: string) {
+    [this.#session, this.#agentDir] = [session, agentDir];
     this.#paths = journalPathsOf(session, agentDir);
     this.#history = new RecordedHistory(session);
     this.#filter = recordedFilter(session, secretScanner(agentDir), () => this.#journal);
@@ -38,12 +44,15 @@ export class JournalledCalls implements PlanSource {
 
   /** Reads the journals again if they changed. Returns false if that alters an answer already given. */
   follow(): boolean {
+    const stored = sizeOf(sharedJournalPath(this.#agentDir));
+    // A removal takes the words out of calls that were rendered before it.
+    if (stored !== this.#stored) [this.#stored, this.#last] = [stored, undefined];
     const sizes = this.#paths.map(sizeOf);
     if (sizes.join() === this.#sizes.join()) return true;
     const records = this.#paths.flatMap(legibleRecords);
     const before = this.#journalled;
     this.#sizes = sizes;
-    this.#journal = new PlanJournal(records);
+    this.#journal = new PlanJournal(records, undefined, storedWordsOf(this.#session, this.#agentDir));
     this.#journalled = new Set(records.flatMap((record) => (record.type === "call" ? record.replyTime : [])));
     return [...this.#asked].every((time) => before.has(time) === this.#journalled.has(time));
   }

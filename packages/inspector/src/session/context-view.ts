@@ -22,6 +22,7 @@ const MAX_LEFT_OUT = 2000;
 const KIND_SUBJECTS: Record<ContentKind, string> = {
   system: "The system prompt is",
   toolDefinitions: "Tool definitions are",
+  pins: "Pins and memory are",
   summary: "Summaries are",
   workingSet: "The working set is",
   user: "Your messages are",

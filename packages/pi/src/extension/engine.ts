@@ -3,6 +3,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { contextCommand } from "./commands/context-command.ts";
 import { LiveSession } from "./live-session.ts";
+import { followMemory } from "./memory/hooks.ts";
 import { commandName, DS4_WARNING, isDs4Loaded } from "./neighbours.ts";
 import { guardWaysOut } from "./privacy/guards.ts";
 import { offerRecallTools } from "./tools/recall-tools.ts";
@@ -34,6 +35,7 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
     };
 
   guardWaysOut(pi, sessionOf);
+  followMemory(pi, sessionOf);
   pi.on(
     "before_provider_request",
     guarded((session, event: { payload: unknown }) => session.beforeRequest(event.payload)),

@@ -2,7 +2,9 @@ import { existsSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Settings } from "@plimsoll/core/config/schema";
 import type { PlanJournal } from "@plimsoll/core/planner/journal";
+import { addedSections } from "@plimsoll/core/planner/layout";
 import type { Plan } from "@plimsoll/core/planner/plan";
+import { isRecallTool } from "@plimsoll/core/recall/tools";
 import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
 import { ManagedSession, type ManagedSessionOptions } from "@plimsoll/engine/plans/managed-session";
 import { agentDir } from "../locations.ts";
@@ -10,6 +12,8 @@ import { toMessage } from "../session/messages.ts";
 import { readSession } from "../session/read-session.ts";
 import { CompactionCoordinator } from "./compaction/coordinator.ts";
 import { LiveQuality } from "./live-quality.ts";
+import { LiveMemory } from "./memory/live-memory.ts";
+import { MemorySections } from "./memory/memory-sections.ts";
 import { outgoingMessages, withoutRecallTools } from "./outgoing.ts";
 import { PiAdapter } from "./pi-adapter.ts";
 import type { PiMessage } from "./pi-types.ts";
@@ -32,6 +36,8 @@ export class LiveSession {
   readonly upkeep: Upkeep;
   readonly semantics: LiveSemantics = new LiveSemantics(this);
   readonly project: ProjectKnowledge;
+  readonly memory: LiveMemory;
+  readonly memorySections: MemorySections = new MemorySections(this);
   readonly quality: LiveQuality = new LiveQuality(this);
   /** Why this engine does not fit the entry that loaded it. There is then no coordinator, and Pi compacts by itself. */
   readonly incompatibility: string | undefined;
@@ -57,6 +63,7 @@ export class LiveSession {
     this.adapter.filter = (): ReturnType<PrivacyGate["snapshot"]> => this.privacy.snapshot();
     this.upkeep = new Upkeep(this, pi);
     this.project = new ProjectKnowledge(this, pi);
+    this.memory = new LiveMemory(this, pi);
     this.incompatibility = this.lastError = incompatibility;
     this.coordinator = incompatibility ? undefined : new CompactionCoordinator(this, pi);
   }
@@ -72,8 +79,13 @@ export class LiveSession {
       settings: () => this.settings(),
       likeness: () => this.semantics.prepared,
       onFault: (message) => this.fault(message),
-      additionSources: [(occasion) => this.project.snippets(occasion)],
-      isRevoked: (section) => this.project.privacy.isRevoked(section),
+      standingSources: [this.memorySections],
+      storedWords: (eventId, field) => this.memory.words(eventId, field),
+      additionSources: [
+        (occasion) => this.memorySections.relevant(occasion),
+        (occasion) => this.project.snippets(occasion),
+      ],
+      isRevoked: (section) => this.memorySections.isRevoked(section) || this.project.privacy.isRevoked(section),
     });
     return this.#managed;
   }
@@ -103,10 +115,11 @@ export class LiveSession {
       this.adapter.adoptChanges(list);
       const plan = planner.plan();
       const clean = this.privacy.cleaner();
+      this.memorySections.passOnLevel(addedSections(plan.layout));
       const messages =
         plan.mode === "managed"
           ? outgoingMessages(this.adapter, planner.branch(), plan.layout, list, clean)
-          : withoutRecallTools(clean(list), (name) => this.ownTools.has(name));
+          : withoutRecallTools(clean(list), (name) => this.ownTools.has(name) && isRecallTool(name));
       [this.lastPlan, this.#unsent, this.#fellBack] = [plan, plan, false];
       // Behind a router the window is a guess, and a large message may be just what sends it to a larger model.
       if (plan.tooLarge && this.adapter.context.model?.api !== "pi-virtual") this.#refuse(plan);
@@ -116,7 +129,7 @@ export class LiveSession {
       this.fallbacks++;
       this.#fellBack = true;
       this.fault(`Planning failed, so Pi's own context was sent: ${(error as Error).message}`);
-      return filtered;
+      return this.memorySections.withPins(filtered);
     }
   }
 

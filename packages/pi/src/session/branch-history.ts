@@ -24,6 +24,10 @@ export class BranchHistory {
     return this.#messages;
   }
 
+  hasEntry(id: string): boolean {
+    return this.#indexes.has(id);
+  }
+
   messageOf(id: string): Message | undefined {
     const message = this.#messages[this.#indexes.get(id) ?? -1];
     return message?.id === id ? message : undefined;

@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type MemoryEvent, parseEvent, type Unreadable } from "@plimsoll/core/memory/event";
 import type { Lineage } from "@plimsoll/core/memory/place";
@@ -59,9 +59,10 @@ export function lineageOf(header: Pick<SessionHeader, "id" | "time" | "parentSes
   return lineage;
 }
 
+/** The path comes from a file that anyone may have written, so it may name a pipe, a folder or nothing. */
 export function legibleHeader(path: string): SessionHeader | null {
   try {
-    return readHeader(path);
+    return statSync(path).isFile() ? readHeader(path) : null;
   } catch {
     return null;
   }

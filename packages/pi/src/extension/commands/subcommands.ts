@@ -1,3 +1,5 @@
+import { memory } from "../memory/memory-command.ts";
+import { pin, pins, unpin } from "../memory/pin-commands.ts";
 import { project } from "../project/command.ts";
 import { adapter } from "./adapter.ts";
 import { artifacts, health, rebuildIndex } from "./cache.ts";
@@ -21,6 +23,10 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   explain,
   included,
   excluded,
+  pin,
+  pins,
+  unpin,
+  memory,
   retrieved,
   ranking,
   model,

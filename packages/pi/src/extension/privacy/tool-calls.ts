@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import type { ExtensionContext, ToolCallEvent, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
+import { MEMORY_TOOL } from "@plimsoll/core/memory/tool";
 import { WITHHELD_TEXT } from "@plimsoll/core/privacy/levels";
 import { PLACEHOLDER, type Secret } from "@plimsoll/core/privacy/secrets";
 import { mapStrings, stringsIn } from "@plimsoll/core/privacy/strings";
@@ -43,7 +44,7 @@ export class ToolCallGuard {
   /** If this throws, Pi blocks the call. */
   async beforeTool(event: ToolCallEvent, context: ExtensionContext): Promise<ToolCallEventResult | undefined> {
     const { toolName, input } = event;
-    const texts = isRecallTool(toolName) ? [] : stringsIn(input);
+    const texts = isRecallTool(toolName) || toolName === MEMORY_TOOL.name ? [] : stringsIn(input);
     const found = (pattern: RegExp): string[] => [...new Set(texts.flatMap((text) => text.match(pattern) ?? []))];
     const [placeholders, gaps, damaged] = [found(PLACEHOLDER), found(WITHHELD_TEXT), found(DAMAGED)];
     if (placeholders.length + gaps.length + damaged.length === 0) return undefined;

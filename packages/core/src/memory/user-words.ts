@@ -1,0 +1,93 @@
+/** Whether what a model wants to store is something that the user said, and meant to be kept. */
+
+import { type Message, textOf } from "../history/message.ts";
+import { highest, type Level } from "../privacy/levels.ts";
+import { markedIn } from "../privacy/markers.ts";
+import type { SecretScanner } from "../privacy/secrets.ts";
+import { parseRequest } from "../retrieval/query.ts";
+import { runsOf, termsOfRun } from "../retrieval/terms.ts";
+import type { MemoryRecord } from "./record.ts";
+
+/** A correction may be settled a question or two after it was made. */
+const RECENT_MESSAGES = 3;
+
+/** "Don't store this in git" is a rule to keep, and no request to keep nothing. */
+const OPT_OUT =
+  /\boff[- ]the[- ]record\b|\b(?:do not|don['’]?t|never) (?:remember|memori[sz]e|record|save|store|keep) (?:any of )?(?:this|that|it|what I)\b(?! (?:\w+ )?(?:in|on|to|under) (?!(?:your )?memory))|(?:不要|别|不用)(?:记|保存)/i;
+const WRAPPER =
+  /^(?:(?:please|also|and|can you|could you),? )*(?:remember|keep in mind|bear in mind)(?: that\b|:|,| (?=(?:I|my|we|our)\b))\s*/i;
+const ASKS =
+  /(?:^|[.!?\n]\s*)(?:(?:please|also|and|can you|could you),? )*(?:remember(?: that\b| this\b|:|,? (?:I|my|we|our)\b)|memori[sz]e\b)|\b(?:to|in|from) your memory\b|\bwhat do you remember\b|记住/i;
+/** Pi puts attached files and skills into the user's message. Like a paste in a fence, they are someone else's words. */
+const BORROWED = /<(file|skill) name=[\s\S]*?(?:<\/\1>|$)|(`{3,})[\s\S]*?(?:\2|$)|(?:^|\n)>.*/g;
+const SENTENCE_END = /[.!?](?=\s|$)|[\n。！？]/g;
+const NEGATED = /(?:\b(?:not|never|no longer)|n['’]t)(?: [\w'’]+){0,3} $/i;
+
+export function asksToRemember(message: string): boolean {
+  return ASKS.test(message) && !isOffTheRecord(message);
+}
+
+export function isOffTheRecord(message: string): boolean {
+  return OPT_OUT.test(message);
+}
+
+export interface Said {
+  /** The quote, without a wrapper such as "remember that". */
+  text: string;
+  messageId: string;
+  /** The level of the markers around it. */
+  level: Level;
+  /** That message, and all that the user has written since. */
+  context: string;
+}
+
+/** Finds a quote in the user's latest messages. Throws, with a reason for the model, if it may not be stored. */
+export function findSaid(messages: readonly Message[], quote: string, scanner: Pick<SecretScanner, "find">): Said {
+  const recent = messages.filter(({ role }) => role === "user").slice(-RECENT_MESSAGES);
+  const wanted = quote.trim();
+  const at = recent.findLastIndex((message) => wanted !== "" && ownWords(textOf(message)).includes(wanted));
+  const message = recent[at];
+  if (!message) throw new Error("These are not the user's own words. Copy them exactly from their latest message.");
+  const whole = textOf(message);
+  const context = recent.slice(at).map(textOf).join("\n");
+  if (isOffTheRecord(context)) throw new Error("The user said this off the record.");
+  if (scanner.find(whole).length > 0) throw new Error("That message holds a secret, so nothing from it is stored.");
+  const start = ownWords(whole).indexOf(wanted);
+  const end = start + wanted.length;
+  if (isQuestion(whole, start, end)) throw new Error("A question states nothing to store.");
+  if (NEGATED.test(whole.slice(Math.max(0, start - 80), start))) {
+    throw new Error("That leaves out the negation before it. Quote the whole statement.");
+  }
+  const level = highest(markedIn(whole).map((span) => (span.start < end && span.end > start ? span.level : undefined)));
+  return { text: wanted.replace(WRAPPER, ""), messageId: message.id, level, context };
+}
+
+/** Of the same length, so that positions hold. */
+function ownWords(message: string): string {
+  return message.replace(BORROWED, (borrowed) => "\0".repeat(borrowed.length));
+}
+
+function isQuestion(message: string, start: number, end: number): boolean {
+  const ends = [...message.matchAll(SENTENCE_END)];
+  const from = (ends.findLast(({ index }) => index < start)?.index ?? -1) + 1;
+  const mark = ends.find(({ index }) => index >= end - 1)?.[0];
+  return (mark === "?" || mark === "？") && !WRAPPER.test(message.slice(from).trimStart());
+}
+
+/** Words that any correction may use, and that say nothing of what it corrects. */
+const CORRECTING = parseRequest(
+  "actually change correct instead like longer now prefer set switch update use want",
+).terms;
+
+/** The records that the user's words fit as well as they fit `target`. With any, the correction is ambiguous. */
+export function rivalsOf(target: MemoryRecord, context: string, others: readonly MemoryRecord[]): MemoryRecord[] {
+  if (context.includes(target.id)) return [];
+  const termsIn = ({ content }: MemoryRecord): Set<string> => new Set(runsOf(content.text).flatMap(termsOfRun));
+  const own = termsIn(target);
+  const telling = [...parseRequest(context).terms.keys()].filter((term) => own.has(term) && !CORRECTING.has(term));
+  if (telling.length === 0) return [];
+  return others.filter((other) => {
+    const terms = termsIn(other);
+    return other.id !== target.id && telling.every((term) => terms.has(term));
+  });
+}

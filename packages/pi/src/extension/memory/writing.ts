@@ -1,0 +1,110 @@
+/** What the commands and the model's tool share in changing records. */
+
+import { checkStorable, clashOf } from "@plimsoll/core/memory/admission";
+import type { Change } from "@plimsoll/core/memory/event";
+import {
+  type Content,
+  type Kind,
+  type MemoryRecord,
+  type Scope,
+  type Source,
+  stateOf,
+} from "@plimsoll/core/memory/record";
+import { newRecordId } from "@plimsoll/core/memory/stamp";
+import { highest } from "@plimsoll/core/privacy/levels";
+import { STAMPER } from "@plimsoll/engine/memory/stamper";
+import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
+import type { LiveSession } from "../live-session.ts";
+
+export function scopeOf(session: LiveSession, name: string): Scope {
+  const { memory } = session;
+  if (name === "session") return { kind: name };
+  if (name === "branch") {
+    const entryId = session.adapter.context.sessionManager.getLeafId();
+    return entryId ? { kind: name, entryId } : { kind: "session" };
+  }
+  if (name === "project") {
+    if (!memory.isTrusted) throw new Error("Project scope needs a project that Pi trusts.");
+    return { kind: name, path: memory.project };
+  }
+  if (name !== "individual") throw new Error("A scope is session, branch, project or individual.");
+  if (!memory.individual()) throw new Error("Individual scope needs the persona to be on.");
+  return { kind: name };
+}
+
+/** The widest that there is: a fact should outlast the session that it was said in. */
+export function usualFactScope(session: LiveSession): Scope {
+  const { memory } = session;
+  return scopeOf(session, memory.individual() ? "individual" : memory.isTrusted ? "project" : "session");
+}
+
+/** By its id, or the start of it. With `@revision`, it must not have been revised since. */
+export function recordNamed(session: LiveSession, name: string | undefined, kinds: readonly Kind[]): MemoryRecord {
+  const [, id = "", revision] = /^(.*?)(?:@(\d+))?$/s.exec(name ?? "") ?? [];
+  const near = session.memory
+    .records()
+    .filter((record) => kinds.includes(record.content.kind) && record.id.startsWith(id));
+  const record = near.find((each) => each.id === id) ?? (near.length === 1 ? near[0] : undefined);
+  if (id === "") throw new Error("Name the record by its id.");
+  if (!record && near.length > 1)
+    throw new Error(
+      `${id} could be any of ${near
+        .slice(0, 5)
+        .map((each) => each.id)
+        .join(", ")}.`,
+    );
+  if (!record) throw new Error(`There is no ${kinds.join(" or ")} ${id} here.`);
+  if (revision !== undefined && Number(revision) !== record.revisions.length) {
+    throw new Error(`${record.id} is now at revision ${record.revisions.length}. Look at it again first.`);
+  }
+  return record;
+}
+
+/** A change that has passed every check, or the record that already says so. */
+export type Draft = { change: Change } | { duplicate: MemoryRecord };
+
+export function draftAddition(session: LiveSession, content: Content, scope: Scope, source: Source): Draft {
+  const checked = admitted(session, content);
+  const duplicate = checkClash(checked, scope, session.memory.records());
+  // The same words at a higher level are no duplicate: the record must take that level.
+  if (duplicate && highest([duplicate.content.level, checked.level]) === (duplicate.content.level ?? "normal"))
+    return { duplicate };
+  if (duplicate) return draftRevision(session, duplicate, checked, source);
+  return {
+    change: { op: "add", target: newRecordId(content.kind, STAMPER), scope, content: checked, sources: [source] },
+  };
+}
+
+/** What is not given stays as it was, but for an end that has passed. */
+export function draftRevision(
+  session: LiveSession,
+  record: MemoryRecord,
+  given: Partial<Content>,
+  source: Source,
+): Draft {
+  const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+  const validUntil = stateOf(record, Date.now()) === "expired" ? undefined : record.content.validUntil;
+  const content = admitted(session, { ...record.content, validUntil, ...stated } as Content);
+  const duplicate = checkClash(
+    content,
+    record.scope,
+    session.memory.records().filter(({ id }) => id !== record.id),
+  );
+  if (duplicate) throw new Error(`${duplicate.id} says that already.`);
+  return { change: { op: "revise", target: record.id, content, sources: [source] } };
+}
+
+/** A record may travel to a project with a lower default level, so it keeps that of the one where it was written. */
+function admitted(session: LiveSession, content: Content): Content {
+  const { memory, privacy } = session.settings();
+  checkStorable(content, memory, secretScanner(session.agentDir));
+  const level = highest([content.level, privacy.defaultClassification]);
+  return { ...content, level: level === "normal" ? undefined : level };
+}
+
+function checkClash(content: Content, scope: Scope, records: MemoryRecord[]): MemoryRecord | undefined {
+  const clash = clashOf(content, scope, records, Date.now());
+  if (!clash || clash.kind === "duplicate") return clash?.record;
+  const how = clash.kind === "sameKey" ? "is about the same thing" : "says the opposite";
+  throw new Error(`${clash.record.id} ${how}. Supersede it, or word this one so that the two differ.`);
+}
