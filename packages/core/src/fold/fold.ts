@@ -38,6 +38,8 @@ export type SectionKind =
   /** An excerpt of a folded message that a new request seems to need. */
   | "retrieved"
   | "pin"
+  /** A stable trait of the persona. */
+  | "habit"
   /** A stored fact or agreement. */
   | "memory";
 

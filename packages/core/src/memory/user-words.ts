@@ -63,7 +63,7 @@ export function findSaid(messages: readonly Message[], quote: string, scanner: P
 }
 
 /** Of the same length, so that positions hold. */
-function ownWords(message: string): string {
+export function ownWords(message: string): string {
   return message.replace(BORROWED, (borrowed) => "\0".repeat(borrowed.length));
 }
 

@@ -4,9 +4,10 @@ import { PLACEHOLDER } from "../privacy/secrets.ts";
 import type { Revision } from "./record.ts";
 import type { MemoryState } from "./reducer.ts";
 
-/** A revision's strings, by the names that a plan journal has for them: `text`, `detail`, or a source's number. */
+/** A revision's strings, by the names that a plan journal has for them: `text`, `detail`, `situation`, or a source's number. */
 export function wordsOf({ content, sources }: Revision, field: string): string | undefined {
   if (field === "text") return content.text;
+  if (field === "situation") return content.kind === "trait" ? content.situation : undefined;
   if (field === "detail") return content.kind === "fact" ? content.detail : undefined;
   return sources[Number(field)]?.quote;
 }

@@ -11,7 +11,7 @@ export interface Core {
 }
 
 /** A core is sent whole on every call. */
-export const LONGEST_CORE = 16_000;
+const LONGEST_CORE = 16_000;
 
 const FRONT_MATTER = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
 const KEYS = ["name", "version", "dimensions"];

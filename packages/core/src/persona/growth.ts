@@ -1,6 +1,7 @@
 import type { MemoryEvent } from "../memory/event.ts";
 import { isKind, type RecordOf } from "../memory/record.ts";
 import { reduce } from "../memory/reducer.ts";
+import type { FilteredHistory } from "../privacy/filtered-history.ts";
 import type { Core } from "./core-text.ts";
 import { maturityOf, reaches, type Totals } from "./maturity.ts";
 
@@ -58,6 +59,14 @@ export function loadedTraits(growth: Growth, core: Core): Trait[] {
 
 export function traitLine({ situation, text }: Habit): string {
   return `- ${situation}: ${text}`;
+}
+
+export type Viewer = Pick<FilteredHistory, "policy" | "text">;
+
+/** Whether privacy lets a trait out whole. */
+export function maySee(viewer: Viewer, { content }: Trait): boolean {
+  const line = traitLine(content);
+  return viewer.policy.allowed.includes(content.level ?? "normal") && viewer.text(line) === line;
 }
 
 /** The stage that a habit's evidence earns it. `growth` includes the pass that is under way. */

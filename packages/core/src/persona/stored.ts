@@ -22,7 +22,7 @@ export const evidenceFields = {
   /** The message that it comes from, named alike in every fork. One message is one event. */
   event: z.string().min(1),
   saidAt: z.number(),
-  /** The agent's choice that the words are about, as the reflecting model put it. */
+  /** The part of those words that names the agent's choice. */
   choice: z.string().min(1),
   result: z.enum(["good", "bad"]),
   pass,

@@ -62,6 +62,7 @@ const SECTIONS: Record<SectionKind, { kind: ContentKind; reason: string }> = {
   lastStep: { kind: "toolResult", reason: "The latest step, quoted as text" },
   snippet: { kind: "workingSet", reason: "From the project, as your request names it" },
   pin: { kind: "pins", reason: "You pinned it" },
+  habit: { kind: "pins", reason: "A habit that the persona has formed" },
   memory: { kind: "pins", reason: "A stored memory" },
   retrieved: { kind: "summary", reason: "Retrieved, as it matches your request" },
 };

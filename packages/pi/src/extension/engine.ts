@@ -1,6 +1,6 @@
 /** The root of `dist/engine.js`. It takes only types from Pi, which keeps it quick to load. */
 
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { BeforeAgentStartEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { contextCommand } from "./commands/context-command.ts";
 import { LiveSession } from "./live-session.ts";
 import { followMemory } from "./memory/hooks.ts";
@@ -35,6 +35,14 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
     };
 
   guardWaysOut(pi, sessionOf);
+  pi.on(
+    "before_agent_start",
+    guarded(({ persona }, event: BeforeAgentStartEvent) => persona.beforePrompt(event)),
+  );
+  pi.on(
+    "agent_start",
+    guarded(({ persona }) => persona.reflector.cancel()),
+  );
   followMemory(pi, sessionOf);
   pi.on(
     "before_provider_request",

@@ -15,6 +15,7 @@ import { LiveQuality } from "./live-quality.ts";
 import { LiveMemory } from "./memory/live-memory.ts";
 import { MemorySections } from "./memory/memory-sections.ts";
 import { outgoingMessages, withoutRecallTools } from "./outgoing.ts";
+import { LivePersona } from "./persona/live-persona.ts";
 import { PiAdapter } from "./pi-adapter.ts";
 import type { PiMessage } from "./pi-types.ts";
 import { PrivacyGate } from "./privacy/gate.ts";
@@ -37,6 +38,7 @@ export class LiveSession {
   readonly semantics: LiveSemantics = new LiveSemantics(this);
   readonly project: ProjectKnowledge;
   readonly memory: LiveMemory;
+  readonly persona: LivePersona;
   readonly memorySections: MemorySections = new MemorySections(this);
   readonly quality: LiveQuality = new LiveQuality(this);
   /** Why this engine does not fit the entry that loaded it. There is then no coordinator, and Pi compacts by itself. */
@@ -64,6 +66,7 @@ export class LiveSession {
     this.upkeep = new Upkeep(this, pi);
     this.project = new ProjectKnowledge(this, pi);
     this.memory = new LiveMemory(this, pi);
+    this.persona = new LivePersona(this, pi);
     this.incompatibility = this.lastError = incompatibility;
     this.coordinator = incompatibility ? undefined : new CompactionCoordinator(this, pi);
   }
@@ -79,13 +82,15 @@ export class LiveSession {
       settings: () => this.settings(),
       likeness: () => this.semantics.prepared,
       onFault: (message) => this.fault(message),
-      standingSources: [this.memorySections],
-      storedWords: (eventId, field) => this.memory.words(eventId, field),
+      standingSources: [this.memorySections, this.persona.habits],
+      storedWords: (eventId, field) => this.memory.words(eventId, field) ?? this.persona.habits.words(eventId, field),
       additionSources: [
         (occasion) => this.memorySections.relevant(occasion),
         (occasion) => this.project.snippets(occasion),
       ],
-      isRevoked: (section) => this.memorySections.isRevoked(section) || this.project.privacy.isRevoked(section),
+      isRevoked: (section) =>
+        (section.kind === "habit" ? this.persona.habits : this.memorySections).isRevoked(section) ||
+        this.project.privacy.isRevoked(section),
     });
     return this.#managed;
   }
@@ -157,6 +162,7 @@ export class LiveSession {
     this.#managed?.settle();
     this.coordinator?.afterTurn();
     this.quality.afterTurn();
+    this.persona.reflector.afterTurn();
   }
 
   close(): void {
@@ -164,6 +170,7 @@ export class LiveSession {
     this.semantics.close();
     this.project.close();
     this.quality.close();
+    this.persona.reflector.cancel();
     this.coordinator?.cancel();
     this.#managed?.close();
   }

@@ -29,7 +29,7 @@ const MOST_ROWS = 20;
 const BAR_WIDTH = 24;
 
 /** The items sent are scaled to the call's size, so that every report adds up to the same total. */
-function lastCall(session: LiveSession): LastCall | string {
+export function lastCall(session: LiveSession): LastCall | string {
   const { planner } = session.managed;
   const record = planner.lastCall();
   if (!record) return "No call has been planned on this branch yet.";

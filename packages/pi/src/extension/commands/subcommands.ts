@@ -1,5 +1,6 @@
 import { memory } from "../memory/memory-command.ts";
 import { pin, pins, unpin } from "../memory/pin-commands.ts";
+import { persona, shares } from "../persona/commands.ts";
 import { project } from "../project/command.ts";
 import { adapter } from "./adapter.ts";
 import { artifacts, health, rebuildIndex } from "./cache.ts";
@@ -27,6 +28,8 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   pins,
   unpin,
   memory,
+  persona,
+  shares,
   retrieved,
   ranking,
   model,

@@ -33,8 +33,10 @@ export function graphOf(session: LiveSession): SummaryGraph {
 }
 
 /** The model that writes summaries, or why there is none. `undefined` means that the user wants none. */
-export async function summariserModel(session: LiveSession): Promise<PiModel | string | undefined> {
-  const { model: name } = session.settings().compaction;
+export async function summariserModel(
+  session: LiveSession,
+  name: string = session.settings().compaction.model,
+): Promise<PiModel | string | undefined> {
   if (name === "none") return undefined;
   // A router is passed over, as a request must be sized and filtered for the model that really gets it.
   const key = name || session.adapter.currentModel().key;

@@ -9,13 +9,17 @@ import type { PiMessageOf, PiModel } from "../pi-types.ts";
 
 type Reply = PiMessageOf<"assistant">;
 
+const COMPACTION = { kind: "compaction", role: "summariser", timeoutKey: "compaction.timeoutMs" };
+
 export interface SummariserOptions {
   pi: ExtensionAPI;
   registry: ExtensionContext["modelRegistry"];
   model: PiModel;
   /** A model that must think needs far more than the summary's length. */
   maxOutputTokens: number;
-  settings: Settings["compaction"];
+  settings: Pick<Settings["compaction"], "maxConcurrentSegments" | "timeoutMs" | "stallTimeoutMs">;
+  /** For calls that are no compaction's: the kind of their spend, and what errors call the model and its time limit. */
+  purpose?: typeof COMPACTION;
   /** The user's, or the end of the session. */
   signal: AbortSignal;
   /** Awaited before each call. It may hold the call back, or throw to end the run. */
@@ -34,6 +38,7 @@ export class PiSummariser implements Summariser {
   calls = 0;
   cost = 0;
   readonly #options: SummariserOptions;
+  readonly #purpose: typeof COMPACTION;
   readonly #ended = new AbortController();
   readonly #signal: AbortSignal;
   readonly #deadline: NodeJS.Timeout;
@@ -42,9 +47,11 @@ export class PiSummariser implements Summariser {
   constructor(options: SummariserOptions) {
     const { maxConcurrentSegments, timeoutMs } = options.settings;
     this.#options = options;
+    this.#purpose = options.purpose ?? COMPACTION;
+    const { role, timeoutKey } = this.#purpose;
     this.concurrency = maxConcurrentSegments;
     this.#signal = AbortSignal.any([options.signal, this.#ended.signal]);
-    this.#deadline = setTimeout(() => this.#end("the summariser took longer than compaction.timeoutMs"), timeoutMs);
+    this.#deadline = setTimeout(() => this.#end(`the ${role} took longer than ${timeoutKey}`), timeoutMs);
   }
 
   async complete(request: SummaryRequest): Promise<{ text: string; cutShort: boolean }> {
@@ -54,7 +61,8 @@ export class PiSummariser implements Summariser {
         return { text: textOf(reply), cutShort: reply.stopReason === "length" };
       }
       const cause = (reply.errorMessage ?? "no reason given").replace(/\s+/g, " ").slice(0, LONGEST_CAUSE);
-      if (!TRANSIENT.test(cause) || this.#retries++ >= RETRIES) throw new Error(`the summariser failed (${cause})`);
+      if (!TRANSIENT.test(cause) || this.#retries++ >= RETRIES)
+        throw new Error(`the ${this.#purpose.role} failed (${cause})`);
       await this.#unlessEnded(sleep(RETRY_DELAY_MS, undefined, { signal: this.#signal }));
     }
   }
@@ -74,7 +82,8 @@ export class PiSummariser implements Summariser {
     await beforeCall(this.#signal);
     this.#signal.throwIfAborted();
     this.calls++;
-    const stall = setTimeout(() => this.#end("the summariser stalled"), settings.stallTimeoutMs).unref();
+    const { kind, role } = this.#purpose;
+    const stall = setTimeout(() => this.#end(`the ${role} stalled`), settings.stallTimeoutMs).unref();
     try {
       const stream = registry.streamSimple(
         model,
@@ -92,7 +101,7 @@ export class PiSummariser implements Summariser {
       const reply = await stream.result();
       const { provider, usage } = reply;
       this.cost += usage.cost.total;
-      if (usage.totalTokens > 0) pi.appendUsage({ kind: "compaction", provider, model: reply.model, usage });
+      if (usage.totalTokens > 0) pi.appendUsage({ kind, provider, model: reply.model, usage });
       return reply;
     } finally {
       clearTimeout(stall);

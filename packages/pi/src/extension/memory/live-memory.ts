@@ -32,7 +32,7 @@ const NONE: readonly MemoryEvent[] = [];
 /** All that a live session can read of what the user has stored, and the way that it stores more. */
 export class LiveMemory {
   /** The journal of the session's individual, while there is one. New facts then go there by default. */
-  individual: () => MemoryJournal | undefined = () => undefined;
+  readonly individual = (): MemoryJournal | undefined => this.#session.persona.current()?.individual.memory;
   siblings: readonly Sibling[] = [];
   readonly shared: MemoryJournal;
   readonly project: string;
