@@ -11,8 +11,18 @@ import { whole } from "@plimsoll/core/usage/figures";
 import { readSession } from "@plimsoll/pi/session/read-session";
 import { percentile, type Row, type Workload } from "../benchmark.ts";
 
-const TIMED_CHOICES = 1000;
+const RUNS = 3;
 const TARGET_MS = 2;
+
+/** The least of a few runs, as a choice is far shorter than a pause that a busy machine may put into it. */
+function timeOf(work: () => void): number {
+  const runs = Array.from({ length: RUNS }, () => {
+    const start = performance.now();
+    work();
+    return performance.now() - start;
+  });
+  return Math.min(...runs);
+}
 
 function memoriesOf(sentences: readonly string[], count: number): MemoryEvent[] {
   return Array.from({ length: count }, (_, at) => ({
@@ -36,15 +46,13 @@ function measure(events: readonly MemoryEvent[], requests: readonly string[]): {
   const index = new FactIndex().follow(reduce(events));
   const loading = performance.now() - began;
   const now = Date.now();
-  const times = Array.from({ length: TIMED_CHOICES }, (_, at) => {
-    const start = performance.now();
-    const chosen = index.choose(requests[at % requests.length] ?? "", DEFAULT_SETTINGS.memory.maxResults, (record) =>
-      isInForce(record, now),
-    );
-    for (const { record, reason } of chosen)
-      sectionOf(record, { filter: (text, level) => ({ text, level }), now, reason });
-    return performance.now() - start;
-  });
+  const times = requests.map((request) =>
+    timeOf(() => {
+      const chosen = index.choose(request, DEFAULT_SETTINGS.memory.maxResults, (record) => isInForce(record, now));
+      for (const { record, reason } of chosen)
+        sectionOf(record, { filter: (text, level) => ({ text, level }), now, reason });
+    }),
+  );
   const [median, p95] = [percentile(times, 0.5), percentile(times, 0.95)];
   return {
     p95,

@@ -12,6 +12,7 @@ import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
 import { journalPathsOf } from "../managed/journal-files.ts";
 import { recordedClearance, recordedFilter } from "../managed/recorded-filter.ts";
 import { RecordedHistory } from "../managed/recorded-history.ts";
+import { storedWordsOf } from "../managed/stored-words.ts";
 import type { AnalysedCall } from "../session/call-analysis.ts";
 import type { EntryRecord } from "../session/open-session-records.ts";
 import type { SessionAnalysis } from "../session/session-analysis.ts";
@@ -61,6 +62,11 @@ export class SessionPrivacy {
     this.records = journalPathsOf(session, this.#agentDir).flatMap(readJournal);
     this.#journal = new PlanJournal(this.records);
     this.#read = session.read;
+  }
+
+  /** A journal to plan on from, which stores nothing. */
+  resumableJournal(): PlanJournal {
+    return new PlanJournal(this.records, undefined, storedWordsOf(this.analysis.session, this.#agentDir));
   }
 
   clearance(model: string): Clearance {

@@ -3,7 +3,6 @@
 import type { RuntimeAdapter } from "@plimsoll/core/adapter/contract";
 import { isSent } from "@plimsoll/core/history/branch";
 import type { Model } from "@plimsoll/core/models/model";
-import { PlanJournal } from "@plimsoll/core/planner/journal";
 import { FOLD_CAUSES, type Manifest, manifestOf } from "@plimsoll/core/planner/manifest";
 import { Planner } from "@plimsoll/core/planner/planner";
 import { tokensOf } from "@plimsoll/core/tokens/calibration";
@@ -86,7 +85,7 @@ function plannerAt(privacy: SessionPrivacy, { path, to, meter }: Moment, model: 
   };
   return new Planner({
     adapter,
-    journal: new PlanJournal(privacy.records),
+    journal: privacy.resumableJournal(),
     settings: () => ({ ...settings, context: { ...settings.context, mode: "managed" } }),
     storedCalibration: (key) => calibrationFor(meter, key),
     now: () => path.at(-1)?.time ?? 0,

@@ -1,9 +1,9 @@
 import { keyOf, normalKey } from "@plimsoll/core/memory/admission";
-import { FACT_TYPES, isKind, type RecordOf, type Status, stateOf } from "@plimsoll/core/memory/record";
+import { FACT_TYPES, type RecordOf, type Status, stateOf } from "@plimsoll/core/memory/record";
 import { dayOf } from "@plimsoll/core/memory/sections";
 import { parseTime, usualEnd } from "@plimsoll/core/memory/tool";
 import type { Invocation, Lines, Subcommand } from "../commands/subcommand.ts";
-import { describe, levelIn, oneOf, prepare, sourceIn, splitFlags, store } from "./typed-text.ts";
+import { describe, type Flags, levelIn, oneOf, prepare, sourceIn, splitFlags, store } from "./typed-text.ts";
 import { draftAddition, draftRevision, recordNamed, scopeOf, usualFactScope } from "./writing.ts";
 
 const FACT_FLAGS = ["key", "type", "until", "classification", "source"];
@@ -56,7 +56,7 @@ function list({ session, words }: Invocation): Lines {
 function typedFact(
   invocation: Invocation,
   known: string[],
-): { fact: Omit<RecordOf<"fact">["content"], "type">; rest: ReturnType<typeof splitFlags>["flags"] } {
+): { fact: Omit<RecordOf<"fact">["content"], "type">; rest: Flags } {
   const { flags, text } = splitFlags(invocation.text, known);
   const key = flags.key ? normalKey(flags.key) : keyOf(text);
   const validUntil = flags.until ? parseTime(flags.until) : undefined;
@@ -109,7 +109,7 @@ function retire({ session, words: [name, ...reason] }: Invocation, kind: "fact" 
 function accept({ session, words }: Invocation): Lines {
   const record = recordNamed(session, words[0], ["agreement"]);
   const state = stateOf(record, Date.now());
-  if (state !== "proposed" || !isKind(record, "agreement")) return [`${record.id} is ${state}.`];
+  if (state !== "proposed") return [`${record.id} is ${state}.`];
   session.memory.commit([{ op: "accept", target: record.id, by: "user" }]);
   return [
     record.acceptedBy.includes("agent")

@@ -13,6 +13,14 @@ import { noteMessage } from "../../session/messages.ts";
 import type { LiveSession } from "../live-session.ts";
 import type { PiMessage } from "../pi-types.ts";
 
+/** What holds for the call that is being planned. */
+interface Moment {
+  /** None while memory is off. */
+  records: ReadonlyMap<string, MemoryRecord> | undefined;
+  /** None while privacy is off. */
+  view: FilteredHistory | undefined;
+}
+
 /** Puts pins and memories into a live session's requests, and says when one must come out again. */
 export class MemorySections implements StandingSource {
   readonly #session: LiveSession;
@@ -22,6 +30,8 @@ export class MemorySections implements StandingSource {
    * they can be corrected, withheld or removed like any others.
    */
   #lookups: { id: string; lookup: Showing["lookup"] }[] = [];
+
+  #moment: Moment | undefined;
 
   constructor(session: LiveSession) {
     this.#session = session;
@@ -69,9 +79,19 @@ export class MemorySections implements StandingSource {
 
   /** It is asked of each added section on every call. */
   isRevoked(section: Section): boolean {
-    return (
-      section.record !== undefined && (!this.#isCurrent(section.record) || !this.#isCleared(section, section.record))
-    );
+    if (!section.record) return false;
+    this.#moment ??= this.#look();
+    return !this.#isCurrent(section.record, this.#moment) || !this.#isCleared(section, section.record, this.#moment);
+  }
+
+  /** Looking costs a few `stat`s, so all the sections of one plan share a look. Planning never yields. */
+  #look(): Moment {
+    const { memory, privacy } = this.#session;
+    queueMicrotask(() => {
+      this.#moment = undefined;
+    });
+    const records = this.#session.settings().memory.enabled ? memory.state().records : undefined;
+    return { records, view: privacy.isOn ? privacy.view() : undefined };
   }
 
   /** A reply inherits the level of the pins and memories in its request. Call this once its filtering has begun. */
@@ -118,18 +138,17 @@ export class MemorySections implements StandingSource {
     return { text: textOf(message), level: highest([level, held]) };
   };
 
-  #isCurrent({ id, eventId, state }: ShownRecord): boolean {
+  #isCurrent({ id, eventId, state }: ShownRecord, { records }: Moment): boolean {
     const { memory } = this.#session;
-    const record = this.#session.settings().memory.enabled ? memory.state().records.get(id) : undefined;
+    const record = records?.get(id);
     if (!record || latestRevision(record).eventId !== eventId || !memory.applies(record)) return false;
     // An agreement that has gone ahead misleads nobody, and is not worth a fold in the middle of the work.
     return [state, "open", "fulfilled"].includes(stateOf(record, Date.now()));
   }
 
-  #isCleared(section: Section, { level }: ShownRecord): boolean {
-    const { privacy } = this.#session;
-    if (!privacy.isOn) return true;
-    const [view, cleared] = [privacy.view(), this.#cleared.get(section)];
+  #isCleared(section: Section, { level }: ShownRecord, { view }: Moment): boolean {
+    if (!view) return true;
+    const cleared = this.#cleared.get(section);
     if (cleared?.view === view && cleared.revision === view.revision) return true;
     const text = textOfRope(section.rope);
     if (this.#filter(text, level).text !== text) return false;

@@ -75,7 +75,7 @@ export function draftAddition(session: LiveSession, content: Content, scope: Sco
   };
 }
 
-/** What is not given stays as it was, but for an end that has passed. */
+/** What is not given stays as it was, but for an end that has passed, and details of the old wording. */
 export function draftRevision(
   session: LiveSession,
   record: MemoryRecord,
@@ -84,7 +84,7 @@ export function draftRevision(
 ): Draft {
   const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
   const validUntil = stateOf(record, Date.now()) === "expired" ? undefined : record.content.validUntil;
-  const content = admitted(session, { ...record.content, validUntil, ...stated } as Content);
+  const content = admitted(session, { ...record.content, detail: undefined, validUntil, ...stated } as Content);
   const duplicate = checkClash(
     content,
     record.scope,
