@@ -41,6 +41,8 @@ export interface Completion {
   blocks: Exclude<Block, { type: "image" }>[];
   usage: Usage;
   cutShort: boolean;
+  /** The stored response that it continues. */
+  previousId?: string;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: tests reach into three providers' request formats, which are not ours to type

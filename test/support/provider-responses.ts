@@ -43,6 +43,9 @@ function outputItem(block: Completion["blocks"][number], id: string) {
   }
 }
 
+export const outputOf = ({ id, blocks }: Completion) =>
+  blocks.map((block, index) => outputItem(block, `${id}${index}`));
+
 export const openAiResponses: Dialect = {
   api: "openai-responses",
   path: "/v1/responses",
@@ -59,9 +62,10 @@ export const openAiResponses: Dialect = {
     return { tools: body.tools ?? [], messages, maxOutputTokens: body.max_output_tokens };
   },
 
-  stream({ id, model, blocks, usage, cutShort }) {
-    const output = blocks.map((block, index) => outputItem(block, `${id}${index}`));
-    const response = { id: `resp_${id}`, object: "response", model };
+  stream(completion) {
+    const { id, model, usage, cutShort, previousId } = completion;
+    const output = outputOf(completion);
+    const response = { id: `resp_${id}`, object: "response", model, previous_response_id: previousId ?? null };
     const status = cutShort ? "incomplete" : "completed";
     return [
       { type: "response.created", response: { ...response, status: "in_progress", output: [] } },

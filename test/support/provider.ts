@@ -15,8 +15,9 @@ import {
   type Usage,
   type Wire,
 } from "./provider-dialect.ts";
-import { openAiResponses } from "./provider-responses.ts";
+import { openAiResponses, outputOf } from "./provider-responses.ts";
 import { type CountTokens, chargePrompt, countTokens, messageTokens, prefixesOf } from "./provider-usage.ts";
+import { type Refusal, type Storage, StoredResponses } from "./stored-responses.ts";
 
 const DIALECTS = [chatCompletions, openAiResponses, anthropicMessages];
 
@@ -43,6 +44,8 @@ export interface RecordedRequest extends Prompt {
   headers: IncomingHttpHeaders;
   raw: Buffer;
   body: Wire;
+  /** The body, with the input and output of the stored response that it continues. */
+  assembled: Wire;
   /** All that the messages say, the system prompt included. */
   readonly text: string;
   tokens: number;
@@ -60,6 +63,8 @@ export interface ProviderOptions {
   windows?: Record<string, number>;
   /** Accept what real providers refuse: a prompt over the window, a tool call and result that do not pair up. */
   lenient?: boolean;
+  /** What the Responses dialect does with `store` and `previous_response_id`. The default is `keeps`. */
+  storage?: Storage;
 }
 
 export type Provider = Awaited<ReturnType<typeof startProvider>>;
@@ -88,6 +93,7 @@ export async function startProvider(options: ProviderOptions = {}) {
   const requests: RecordedRequest[] = [];
   const scripted: (Reply | Responder)[] = [];
   const cache = new Set<string>();
+  const stored = new StoredResponses(options.storage ?? "keeps");
   const arrivals = new EventEmitter();
 
   async function serve(incoming: IncomingMessage, response: ServerResponse) {
@@ -97,7 +103,9 @@ export async function startProvider(options: ProviderOptions = {}) {
 
     const raw = await buffer(incoming);
     const body = JSON.parse(raw.toString());
-    const prompt = dialect.read(body);
+    const state = dialect === openAiResponses ? stored : undefined;
+    const assembled = state?.assemble(body) ?? body;
+    const prompt = dialect.read(assembled);
     const prefixes = prefixesOf(`${provider}/${body.model}`, prompt, count);
     const request: RecordedRequest = {
       ...prompt,
@@ -107,6 +115,7 @@ export async function startProvider(options: ProviderOptions = {}) {
       headers: incoming.headers,
       raw,
       body,
+      assembled,
       get text() {
         return textOf(...prompt.messages);
       },
@@ -119,6 +128,11 @@ export async function startProvider(options: ProviderOptions = {}) {
       .slice(0, 20);
     arrivals.emit("request", request);
 
+    const refusal = state?.refusal(body);
+    if (refusal) {
+      request.error = refusal.message;
+      return refuse(response, 400, refusal.message, refusal);
+    }
     const window = options.windows?.[request.model] ?? Infinity;
     const fault = request.tokens > window ? dialect.overflow(request.tokens, window) : pairingFault(prompt.messages);
     const reply = fault && !options.lenient ? { error: fault } : await nextReply(request);
@@ -133,7 +147,10 @@ export async function startProvider(options: ProviderOptions = {}) {
     const output = messageTokens({ role: "assistant", blocks }, count);
     const usage = { ...chargePrompt(cache, dialect.api, prefixes), output, ...reply.usage };
     request.usage = usage;
-    response.end(dialect.stream({ id, model: request.model, blocks, usage, cutShort: !!reply.cutShort }).join(""));
+    const previousId = assembled.previous_response_id;
+    const completion = { id, model: request.model, blocks, usage, cutShort: !!reply.cutShort, previousId };
+    state?.keep(`resp_${id}`, assembled, outputOf(completion));
+    response.end(dialect.stream(completion).join(""));
   }
 
   async function nextReply(request: RecordedRequest): Promise<Exclude<Reply, string>> {
@@ -150,6 +167,7 @@ export async function startProvider(options: ProviderOptions = {}) {
 
   return {
     requests,
+    stored,
     /** The name only labels requests and keeps caches apart. */
     baseUrl: (name: string, api: Api) => `${origin}/${name}${api === "anthropic-messages" ? "" : "/v1"}`,
     /** Queues one reply for each coming request. */
@@ -170,8 +188,8 @@ export async function startProvider(options: ProviderOptions = {}) {
   };
 }
 
-function refuse(response: ServerResponse, status: number, message: string) {
+function refuse(response: ServerResponse, status: number, message: string, details?: Refusal) {
   const type = status < 500 ? "invalid_request_error" : "api_error";
   response.writeHead(status, { "content-type": "application/json" });
-  response.end(JSON.stringify({ type: "error", error: { type, message } }));
+  response.end(JSON.stringify({ type: "error", error: { type, message, ...details } }));
 }

@@ -47,7 +47,7 @@ const SHARE_OF_TARGET = {
 };
 
 /** The keys of the overrides that apply to a model, the weakest first. */
-export function overridePatterns({ key }: Model): [string, string, string] {
+export function overridePatterns({ key }: Pick<Model, "key">): [string, string, string] {
   return ["*", `${key.slice(0, key.indexOf("/"))}/*`, key];
 }
 

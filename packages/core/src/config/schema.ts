@@ -52,9 +52,11 @@ const override = z
   })
   .partial();
 
+const modelPattern = z.string().regex(/^(?:\*|[^/*\s]+\/(?:\*|[^*]+))$/, "must be *, provider/* or provider/model");
+
 const modelAwareness = z.object({
   overrides: z
-    .record(z.string().regex(/^(?:\*|[^/*\s]+\/(?:\*|[^*]+))$/, "must be *, provider/* or provider/model"), override)
+    .record(modelPattern, override)
     .default({})
     .describe("Limits and shares for some models. `*`, `provider/*` and `provider/model` apply in that order."),
 });
@@ -244,6 +246,25 @@ const privacy = z.object({
     .describe("Endpoints on other machines that you declare to be your own."),
 });
 
+const nativeContinuation = z.object({
+  enabled: z.boolean().default(false).describe("Send OpenAI Responses only what is new since its last response."),
+  allowProviderStorage: z
+    .boolean()
+    .default(false)
+    .describe(
+      "Consent to the provider storing requests and replies, which continuation needs. OpenAI keeps them 30 days or more.",
+    ),
+  profiles: z
+    .array(modelPattern)
+    .default(["openai/*"])
+    .describe("The models that are continued, each as `*`, `provider/*` or `provider/model`."),
+  maxStateAgeMs: milliseconds.min(1).default(1_800_000).describe("An older response is not continued from."),
+  retryManagedReplay: z
+    .boolean()
+    .default(true)
+    .describe("When the provider rejects a continued request, send the whole one in its place, once."),
+});
+
 const quality = z.object({
   enabled: z.boolean().default(false).describe("Record each call's quality counts while Pi is idle. No text is kept."),
   maxSamples: z.int().min(1).max(100_000).default(1000).describe("How many calls' counts are kept, over all sessions."),
@@ -277,6 +298,7 @@ export const settingsSchema = z.object({
   persona: persona.prefault({}),
   compaction: compaction.prefault({}),
   artifacts: artifacts.prefault({}),
+  nativeContinuation: nativeContinuation.prefault({}),
   quality: quality.prefault({}),
   localKvReuse: localKvReuse.prefault({}),
   diagnostics: diagnostics.prefault({}),

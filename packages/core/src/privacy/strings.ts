@@ -52,6 +52,18 @@ export function textsOf(message: Message): string[] {
 export function isSameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return false;
-  const keys = Object.keys(a) as (keyof typeof a)[];
-  return keys.length === Object.keys(b).length && keys.every((key) => isSameJson(a[key], b[key]));
+  // Plain loops allocate nothing, so a long comparison is not interrupted by the garbage collector.
+  if (Array.isArray(a) || Array.isArray(b)) {
+    if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return false;
+    for (let index = 0; index < a.length; index++) if (!isSameJson(a[index], b[index])) return false;
+    return true;
+  }
+  let surplus = 0;
+  for (const key in a) {
+    const value = a[key as keyof typeof a];
+    if (!isSameJson(value, b[key as keyof typeof b]) || (value === undefined && !(key in b))) return false;
+    surplus++;
+  }
+  for (const _key in b) surplus--;
+  return surplus === 0;
 }

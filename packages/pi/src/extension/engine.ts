@@ -56,9 +56,18 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
     "session_tree",
     guarded((session) => {
       session.coordinator?.cancel();
+      session.continuation.drop("branch");
       session.showStatus();
       void session.upkeep.prepareRetrieval();
     }),
+  );
+  pi.on(
+    "turn_start",
+    guarded(({ continuation }) => continuation.turnStarts()),
+  );
+  pi.on(
+    "model_select",
+    guarded(({ continuation }) => continuation.drop("model")),
   );
   pi.on(
     "message_end",

@@ -11,6 +11,7 @@ import { agentDir } from "../locations.ts";
 import { toMessage } from "../session/messages.ts";
 import { readSession } from "../session/read-session.ts";
 import { CompactionCoordinator } from "./compaction/coordinator.ts";
+import { LiveContinuation } from "./continuation/live-continuation.ts";
 import { LiveQuality } from "./live-quality.ts";
 import { LiveMemory } from "./memory/live-memory.ts";
 import { MemorySections } from "./memory/memory-sections.ts";
@@ -40,6 +41,7 @@ export class LiveSession {
   readonly memory: LiveMemory;
   readonly persona: LivePersona;
   readonly memorySections: MemorySections = new MemorySections(this);
+  readonly continuation: LiveContinuation = new LiveContinuation(this);
   readonly quality: LiveQuality = new LiveQuality(this);
   /** Why this engine does not fit the entry that loaded it. There is then no coordinator, and Pi compacts by itself. */
   readonly incompatibility: string | undefined;
@@ -63,6 +65,7 @@ export class LiveSession {
     this.settingsFiles = new SettingsFiles(this.agentDir, context.cwd);
     this.privacy = new PrivacyGate(this);
     this.adapter.filter = (): ReturnType<PrivacyGate["snapshot"]> => this.privacy.snapshot();
+    this.adapter.whyNoContinuation = (): string | undefined => this.continuation.whyOff();
     this.upkeep = new Upkeep(this, pi);
     this.project = new ProjectKnowledge(this, pi);
     this.memory = new LiveMemory(this, pi);
@@ -166,6 +169,7 @@ export class LiveSession {
   }
 
   close(): void {
+    this.continuation.close();
     this.upkeep.close();
     this.semantics.close();
     this.project.close();

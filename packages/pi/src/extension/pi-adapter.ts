@@ -24,6 +24,8 @@ export class PiAdapter implements RuntimeAdapter, CapabilitySource {
   context: ExtensionContext;
   /** What stands between the session and the planner. */
   filter: (() => HistorySnapshot) | undefined;
+  /** Undefined while calls are continued, which takes the extension. */
+  whyNoContinuation: () => string | undefined = () => "The extension is not running in this session.";
   #history = new BranchHistory();
   #leafId: string | null = null;
   /** How many of the history's messages have been compared with what a hook was given. */
@@ -35,9 +37,10 @@ export class PiAdapter implements RuntimeAdapter, CapabilitySource {
   }
 
   capabilityDeclarations(): CapabilityDeclarations {
+    const reason = this.whyNoContinuation();
     return {
       compaction: supported("compaction"),
-      "provider-continuation": supported("provider-continuation"),
+      "provider-continuation": reason ? { supported: false, reason } : supported("provider-continuation"),
       embeddings: supported("embeddings"),
       "local-kv-reuse": { supported: false, reason: "Pi gives extensions no access to a local model's KV state." },
     };

@@ -1,3 +1,4 @@
+import { continuation } from "../continuation/command.ts";
 import { memory } from "../memory/memory-command.ts";
 import { pin, pins, unpin } from "../memory/pin-commands.ts";
 import { persona, shares } from "../persona/commands.ts";
@@ -36,6 +37,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   privacy,
   project,
   quality,
+  continuation,
   artifacts,
   summaries,
   compaction,
