@@ -8,10 +8,8 @@ import { saveChange } from "../settings/save-change.ts";
 import { valueText } from "../settings/setting-text.ts";
 
 async function apply({ changes }: CurvePoint): Promise<void> {
-  for (const [saved, change] of changes.entries()) {
-    const refusal = await saveChange(undefined, change);
-    if (refusal !== null) throw new Error(`${refusal} ${saved > 0 ? "The keys above it were" : "Nothing was"} saved.`);
-  }
+  const refusal = await saveChange(undefined, ...changes);
+  if (refusal !== null) throw new Error(refusal);
 }
 
 /** Says what a point would write to the global settings, and writes it on request. */

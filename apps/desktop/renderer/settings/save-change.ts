@@ -3,10 +3,10 @@ import { callApi, queryClient } from "../api/client.ts";
 
 let lastSave: Promise<unknown> = Promise.resolve();
 
-/** Saves in the order asked. Resolves to why the change was refused, or to null once the screen has the new value. */
-export function saveChange(projectKey: string | undefined, change: Change): Promise<string | null> {
+/** Saves all or none, in the order asked. Resolves to why it was refused, or to null once the screen has the new values. */
+export function saveChange(projectKey: string | undefined, ...changes: Change[]): Promise<string | null> {
   const save = lastSave.then(async () => {
-    const { refusal } = await callApi("changeSetting", { projectKey, change });
+    const { refusal } = await callApi("changeSetting", { projectKey, changes });
     if (refusal !== null) return refusal;
     // Replays and previews depend on the settings too, but are not waited for.
     queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "settings" });

@@ -16,18 +16,18 @@ export interface Saved {
   carriedFrom: string | null;
 }
 
-/** Throws a `SettingsError`, having written nothing, if the change is refused or the file cannot be written. */
-export function saveChange(files: SettingsFiles, scope: Scope, change: Change): Saved {
+/** Throws a `SettingsError`, having written nothing, if any change is refused or the file cannot be written. */
+export function saveChange(files: SettingsFiles, scope: Scope, ...changes: Change[]): Saved {
   const { path } = files.place(scope);
   const unchanged = { file: path, changed: false, carriedFrom: null };
   // A change that is refused, or that changes nothing, makes no folder and no lock.
-  if (!draftOf(files, scope, change)) return unchanged;
+  if (!draftOf(files, scope, changes)) return unchanged;
   try {
     if (scope === "project") checkStaysInProject(path);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     return withLock(path, () => {
       // Another process may have saved meanwhile.
-      const draft = draftOf(files, scope, change);
+      const draft = draftOf(files, scope, changes);
       if (!draft) return unchanged;
       writeFileAtomic.sync(path, draft.text, { mode: 0o600 });
       return { file: path, changed: true, carriedFrom: draft.carriedFrom };
@@ -38,18 +38,23 @@ export function saveChange(files: SettingsFiles, scope: Scope, change: Change): 
   }
 }
 
-/** The file's text after the change, unless that is the text that it has. */
+/** The file's text after the changes, unless that is the text that it has. */
 function draftOf(
   files: SettingsFiles,
   scope: Scope,
-  change: Change,
+  changes: readonly Change[],
 ): { text: string; carriedFrom: string | null } | undefined {
   const all = files.current().files;
   const index = all.findIndex((file) => file.scope === scope);
   const file = all[index];
   if (!file) throw new SettingsError(`There is no ${scope} settings file.`);
-  const text = changedText(file, all.slice(0, index), change);
-  if (text === (file.content.kind === "text" ? file.content.text : "")) return undefined;
+  const original = file.content.kind === "text" ? file.content.text : "";
+  let [draft, text] = [file, original];
+  for (const change of changes) {
+    text = changedText(draft, all.slice(0, index), change);
+    draft = { ...file, content: { kind: "text", text } };
+  }
+  if (text === original) return undefined;
   if (Buffer.byteLength(text) > MAX_SETTINGS_BYTES)
     throw new SettingsError(`That would make ${files.place(scope).path} too large.`);
   return { text, carriedFrom: file.fromDs4 ? file.path : null };

@@ -15,6 +15,7 @@ import { promisify } from "node:util";
 import { DEFAULT_SETTINGS } from "@plimsoll/core/config/schema";
 import { describe, expect, it } from "vitest";
 import { fileWith, scratchFolder } from "../../../../test/support/session-files.ts";
+import { saveChange } from "./save.ts";
 import { setSetting, unsetSetting } from "./settings-commands.ts";
 import { SettingsFiles } from "./settings-files.ts";
 
@@ -132,3 +133,13 @@ it("loses no change when processes save at once, and passes a dead one's lock", 
   expect(Object.keys(files.current().settings.privacy.paths)).toHaveLength(80);
   expect(readdirSync(agentDir)).toEqual(["plimsoll.json"]);
 }, 60_000);
+
+it("saves several changes together, or none of them", () => {
+  const { files, path, ds4Path } = setUp();
+  fileWith('{"context": {"maxImages": 1}}', ds4Path);
+  const set = (name, value) => ({ kind: "set", path: ["context", name], value });
+  expect(() => saveChange(files, "global", set("ledgerTokens", 900), set("softLimitRatio", 2))).toThrow("softLimit");
+  expect(existsSync(path)).toBe(false);
+  saveChange(files, "global", set("ledgerTokens", 900), set("workingSetTokens", 800));
+  expect(JSON.parse(read(path)).context).toEqual({ maxImages: 1, ledgerTokens: 900, workingSetTokens: 800 });
+});

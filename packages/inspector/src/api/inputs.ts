@@ -35,7 +35,7 @@ export const inputs: { [Name in QueryName]: z.ZodType<QueryInput<Name>> } = {
   openSamples: none,
   settingsProjects: none,
   settings: z.object({ projectKey: key.optional() }),
-  changeSetting: z.object({ projectKey: key.optional(), change }),
+  changeSetting: z.object({ projectKey: key.optional(), changes: z.array(change) }),
   semantic: z.object({ retry: z.boolean().optional() }),
   session: branch,
   context: z.object({ key, call, withLeftOut: z.boolean().optional(), trial: trial.optional() }),

@@ -45,7 +45,7 @@ export interface Queries {
   /** The global settings or, given the key of any of a project's sessions, that project's. */
   settings: { input: { projectKey?: string }; output: SettingsView };
   /** `refusal` says why nothing was saved. */
-  changeSetting: { input: { projectKey?: string; change: Change }; output: { refusal: string | null } };
+  changeSetting: { input: { projectKey?: string; changes: Change[] }; output: { refusal: string | null } };
   /** Asking starts the download and the indexing that the settings call for. */
   semantic: { input: { retry?: boolean }; output: SemanticStatus };
   session: { input: BranchInput; output: SessionView };

@@ -32,10 +32,10 @@ export function settingsQueries(
       const project = await projectOf(projectKey);
       return settingsView(new SettingsFiles(agentDir, project), project);
     },
-    changeSetting: async ({ projectKey, change }) => {
+    changeSetting: async ({ projectKey, changes }) => {
       const project = await projectOf(projectKey);
       try {
-        saveChange(new SettingsFiles(agentDir, project), project === undefined ? "global" : "project", change);
+        saveChange(new SettingsFiles(agentDir, project), project === undefined ? "global" : "project", ...changes);
         return { refusal: null };
       } catch (error) {
         if (error instanceof SettingsError) return { refusal: error.message };
