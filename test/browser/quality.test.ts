@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -108,6 +108,19 @@ describeInBrowser("Quality", () => {
     await press("Resume");
     await textIn(".screen-answer").toContain("Over 4,000 calls in 20 sessions");
     await textIn(".quality-curve").toContain("Plot the curve");
+  });
+
+  test("goes on following the library while a scoring run is under way", async () => {
+    const { page, sessionsDir, keyOf } = await openInspector({ "cart.jsonl": CART });
+    await keyOf("cart.jsonl");
+    await page.route("**/api/quality", () => {});
+    await page.keyboard.press("Control+k");
+    await Promise.all([page.waitForRequest("**/api/quality"), page.getByRole("option", { name: "Quality" }).click()]);
+    const listed = page.waitForResponse(
+      async (response) => response.url().endsWith("/api/sessions") && (await response.text()).includes("hello.jsonl"),
+    );
+    writeFileSync(join(sessionsDir, "hello.jsonl"), HELLO);
+    expect((await listed).ok()).toBe(true);
   });
 
   test("exports a report with the screen's figures and the command's bytes", async () => {

@@ -19,27 +19,37 @@ export async function followLibrary(): Promise<void> {
   status.subscribe(({ data, isError }) => {
     const previous = seen;
     seen = isError ? "unreachable" : data?.revision;
-    if (!isError && previous !== undefined && previous !== seen) refresh();
+    if (!isError && previous !== undefined && previous !== seen) for (const refresh of refreshers) refresh();
   });
   await status.refetch({ cancelRefetch: false });
 }
 
-let refreshing = Promise.resolve();
-let queued = false;
+const isJob = (query: Query): boolean => query.meta?.isJob === true;
+
+/** A job can run for minutes, so the other queries do not wait for one. */
+const refreshers = [
+  refresher(isJob, async () => new Set()),
+  refresher((query) => !isJob(query) && query.queryKey[0] !== "status", unchangedSessions),
+];
 
 /** One refresh at a time, and one more after it: an answer under way may predate the change, but is never dropped. */
-function refresh(): void {
-  if (queued) return;
-  queued = true;
-  refreshing = refreshing.then(async () => {
-    const underWay = queryClient.getQueryCache().findAll({ fetchStatus: "fetching" });
-    await Promise.allSettled(underWay.map((query) => query.promise));
-    queued = false;
-    const unchanged = await unchangedSessions();
-    await queryClient.invalidateQueries({
-      predicate: (query) => query.queryKey[0] !== "status" && !unchanged.has(sessionOf(query)),
+function refresher(
+  isOwn: (query: Query) => boolean,
+  findUnchanged: () => Promise<Set<string | undefined>>,
+): () => void {
+  let refreshing = Promise.resolve();
+  let queued = false;
+  return () => {
+    if (queued) return;
+    queued = true;
+    refreshing = refreshing.then(async () => {
+      const underWay = queryClient.getQueryCache().findAll({ fetchStatus: "fetching", predicate: isOwn });
+      await Promise.allSettled(underWay.map((query) => query.promise));
+      queued = false;
+      const unchanged = await findUnchanged();
+      await queryClient.invalidateQueries({ predicate: (query) => isOwn(query) && !unchanged.has(sessionOf(query)) });
     });
-  });
+  };
 }
 
 /** These answers are large, and hold until their own session's file changes. */

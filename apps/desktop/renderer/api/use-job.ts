@@ -24,6 +24,7 @@ export function useJob<Name extends JobName>(name: Name, input: JobInput<Name> |
     enabled: input !== undefined,
     placeholderData: input && keepPreviousData,
     structuralSharing: false,
+    meta: { isJob: true },
     async queryFn({ signal }): Promise<NonNullable<Job<Name>["query"]["data"]>> {
       const jobId = crypto.randomUUID();
       setId(jobId);
