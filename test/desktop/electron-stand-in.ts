@@ -32,8 +32,7 @@ export function downloadStandIn(origin: string, name: string) {
   return Object.assign(new EventEmitter(), {
     getInitiatorOrigin: () => origin,
     getFilename: () => name,
-    getSavePath: () => `/chosen/${name}`,
-    setSaveDialogOptions: vi.fn<Electron.DownloadItem["setSaveDialogOptions"]>(),
+    setSavePath: vi.fn<Electron.DownloadItem["setSavePath"]>(),
   }) satisfies ShellDownload;
 }
 
@@ -67,6 +66,7 @@ export function electronStandIn({ firstInstance = true } = {}) {
     nativeTheme: { shouldUseDarkColors: false },
     dialog: {
       showOpenDialog: vi.fn<ElectronParts["dialog"]["showOpenDialog"]>(),
+      showSaveDialogSync: vi.fn<ElectronParts["dialog"]["showSaveDialogSync"]>(),
       showMessageBox: vi.fn(async () => expectReady(true, "A message box")),
     },
     session() {

@@ -5,6 +5,7 @@ import { createInspector } from "@plimsoll/inspector/inspector";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startShell } from "../../apps/desktop/main/shell.ts";
 import { fromRoot } from "../../scripts/bootstrap/project.js";
+import { fileWith, header, jsonLines, scratchFolder } from "../support/session-files.ts";
 import { downloadStandIn, electronStandIn } from "./electron-stand-in.ts";
 
 const SAMPLES = fromRoot("resources/samples");
@@ -174,19 +175,35 @@ test("a failure to start is shown, and ends the app", async () => {
 
 test("an export gets a save dialog for its format, and only a failed write is reported", async () => {
   const { session, dialog } = await running();
+  const chosen = join(scratchFolder(), "figures.csv");
+  dialog.showSaveDialogSync.mockReturnValue(chosen);
   for (const state of ["completed", "cancelled", "interrupted"]) {
     const [event, item] = [preventable(), downloadStandIn("plimsoll://app", "plimsoll-report.csv")];
     session().emit("will-download", event, item);
     expect(event.preventDefault).not.toHaveBeenCalled();
-    expect(item.setSaveDialogOptions.mock.lastCall[0]).toMatchObject({
+    expect(item.setSavePath).toHaveBeenCalledWith(chosen);
+    expect(dialog.showSaveDialogSync.mock.lastCall[0]).toMatchObject({
       defaultPath: "plimsoll-report.csv",
       filters: [{ extensions: ["csv"] }],
     });
     item.emit("done", {}, state);
   }
   expect(dialog.showMessageBox.mock.calls).toEqual([
-    [expect.objectContaining({ detail: expect.stringContaining("/chosen/plimsoll-report.csv could not be written") })],
+    [expect.objectContaining({ detail: expect.stringContaining(`${chosen} could not be written`) })],
   ]);
+});
+
+test("an export is not written over a session, or when its dialog is cancelled", async () => {
+  const { session, dialog } = await running();
+  const renamed = fileWith(jsonLines([header()]), join(scratchFolder(), "session.json"));
+  for (const chosen of [SHORT, renamed, ""]) {
+    const [event, item] = [preventable(), downloadStandIn("plimsoll://app", "plimsoll-report.json")];
+    dialog.showSaveDialogSync.mockReturnValue(chosen);
+    session().emit("will-download", event, item);
+    expect([event.preventDefault.mock.calls.length, item.setSavePath.mock.calls]).toEqual([1, []]);
+  }
+  const refusal = [expect.objectContaining({ detail: expect.stringContaining("is a session file") })];
+  expect(dialog.showMessageBox.mock.calls).toEqual([refusal, refusal]);
 });
 
 test.each(["", "null", "plimsoll://apple"])("a download that %j started is refused", async (origin) => {

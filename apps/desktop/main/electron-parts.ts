@@ -24,7 +24,7 @@ interface ShellApp extends Pick<Electron.App, AppCalls> {
 
 type SessionCalls = "setPermissionRequestHandler" | "setPermissionCheckHandler" | "setSpellCheckerEnabled";
 
-type DownloadCalls = "getInitiatorOrigin" | "getFilename" | "getSavePath" | "setSaveDialogOptions";
+type DownloadCalls = "getInitiatorOrigin" | "getFilename" | "setSavePath";
 
 export interface ShellDownload extends Pick<Electron.DownloadItem, DownloadCalls> {
   once(event: "done", listener: (event: unknown, state: "completed" | "cancelled" | "interrupted") => void): unknown;
@@ -43,6 +43,7 @@ export interface ElectronParts {
   nativeTheme: Pick<Electron.NativeTheme, "shouldUseDarkColors">;
   dialog: {
     showOpenDialog(options: Electron.OpenDialogOptions): Promise<Electron.OpenDialogReturnValue>;
+    showSaveDialogSync(options: Electron.SaveDialogSyncOptions): string;
     showMessageBox(options: Electron.MessageBoxOptions): Promise<unknown>;
   };
   /** A function, because Electron has no session until it is ready. */

@@ -1,15 +1,14 @@
-import { accessSync, constants, realpathSync, statSync } from "node:fs";
-import { dirname, extname, resolve } from "node:path";
+import { extname, resolve } from "node:path";
 import { whole } from "@plimsoll/core/usage/figures";
 import { printable } from "@plimsoll/engine/text/printable";
 import type { QualityView } from "@plimsoll/inspector/api/quality-views";
 import { type Shelf, sessionKey } from "@plimsoll/inspector/library/listed-session";
 import { qualityView } from "@plimsoll/inspector/quality/quality-view";
+import { checkDestination, holdsSession } from "@plimsoll/inspector/report/destination";
 import { REPORT_FORMATS, type ReportFormat } from "@plimsoll/inspector/report/formats";
 import { reportFile } from "@plimsoll/inspector/report/report-file";
 import { newJob, progressOf } from "@plimsoll/inspector/workers/jobs";
 import { agentDir } from "@plimsoll/pi/locations";
-import { readSession } from "@plimsoll/pi/session/read-session";
 import writeFileAtomic from "write-file-atomic";
 import { commandLibrary, withListing } from "../command-library.ts";
 import { installation } from "../installation.ts";
@@ -35,25 +34,6 @@ function formatOf({ format, out, json }: ReportFlags): ReportFormat {
   const found = format ?? OTHER_EXTENSIONS[extension] ?? REPORT_FORMATS.find((each) => `.${each}` === extension);
   if (!found) throw new Error(`The name "${out}" does not say which format. Add --format ${REPORT_FORMATS.join("|")}.`);
   return found;
-}
-
-function holdsSession(path: string): boolean {
-  const { header, cursor } = readSession(path, () => {});
-  return Boolean(header ?? cursor.last);
-}
-
-/** Asked before the scoring, which may take minutes. */
-function checkDestination(out: string): void {
-  const stats = statSync(out, { throwIfNoEntry: false });
-  if (stats && !stats.isFile()) throw new Error(`${out} is not a regular file. Without --out, the report is printed.`);
-  // By its name too, since a damaged session may have no line to know it by.
-  const names = stats ? [out, realpathSync(out)] : [out];
-  if (names.some((name) => /\.jsonl$/i.test(name)) || (stats && holdsSession(out))) {
-    throw new Error(`${out} is a session file, or is named like one. Choose another name for the report.`);
-  }
-  const folder = dirname(resolve(out));
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`There is no folder ${folder}.`);
-  accessSync(folder, constants.W_OK);
 }
 
 async function score(names: string[]): Promise<QualityView> {
@@ -82,6 +62,7 @@ async function scoreWithProgress(shelf: Shelf, keys: string[] | undefined): Prom
 
 export async function report(names: string[], flags: ReportFlags): Promise<void> {
   const { out, json, titles = false } = flags;
+  // Before the scoring, which may take minutes.
   if (out !== undefined) checkDestination(out);
   const format = formatOf(flags);
   const view = await score(names);
