@@ -49,6 +49,13 @@ it.each([
   ["local/file:///home/me/q", "local/q"],
   ["local/~/me/q", "local/q"],
   ["local/models/me/q.gguf", "local/q.gguf"],
+  ["local/me/q.gguf", "local/q.gguf"],
+  ["local/home/me/models/q", "local/q"],
+  ["/home/me/server/q", "q"],
+  ["C:\\Users\\me\\server/q", "q"],
+  ["vertex/projects/me/locations/eu/endpoints/7", "vertex/7"],
+  ["bedrock/arn:aws:bedrock:eu-west-1:123456789012:inference-profile/q", "bedrock/q"],
+  ["no model", "no model"],
   ["openrouter/meta/llama-3.1:free", "openrouter/meta/llama-3.1:free"],
 ])("calls the model %s %s", (model, name) => {
   expect(JSON.parse(written(viewOf({ model }), "json")).byModel[0].name).toBe(name);

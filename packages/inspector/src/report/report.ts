@@ -43,9 +43,9 @@ export interface Report {
 /** Any other id was chosen by someone, and may name their work. */
 const GENERATED_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const PLAIN_SETTING = /^[\w.*-]+=([\d.]+|true|false)$/;
-/** A local server may know a model by its file. */
-const MODEL_FILE =
-  /^([^/]*\/)(?:(?:.*\/)?(?:[~.]|[a-z]:|(?=\/)).*[/\\]|.*\\|.*\/(?=[^/]*\.(?:gguf|bin|safetensors)$))/i;
+/** `provider/id` or `provider/maker/id`. Anything else may be a path, or name a cloud account or project. */
+const PLAIN_MODEL = /^\w[\w.-]*\/([\w@][\w.-]*\/)?[^/\\]+$/;
+const MODEL_FILE = /\.(gguf|bin|safetensors)$/i;
 
 export function reportOf(view: QualityView, { titles }: { titles: boolean }): Report {
   const projects = new Map(view.byProject.map(({ name }, index) => [name, `Project ${index + 1}`]));
@@ -79,7 +79,10 @@ function groupOf({ sessionKeys, figures }: QualityGroup, name: string): ReportGr
 }
 
 function modelName(key: string): string {
-  return printable(key).replace(MODEL_FILE, "$1").trim();
+  const name = printable(key).trim();
+  if (PLAIN_MODEL.test(name) && !MODEL_FILE.test(name)) return name;
+  const [provider = ""] = /^\w[\w.-]*\//.exec(name) ?? [];
+  return provider + name.split(/[/\\]/).at(-1);
 }
 
 /** A setting's value may be a path or a private word, so only numbers and switches are spelt out. */
