@@ -7,6 +7,7 @@ import { missesView } from "@plimsoll/inspector/quality/misses-view";
 import { qualityView } from "@plimsoll/inspector/quality/quality-view";
 import { Jobs, newJob, progressOf } from "@plimsoll/inspector/workers/jobs";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { ShopSession } from "../browser/shop-session.ts";
 import { scratchLibrary, WORKER_FILE } from "../support/library.ts";
 import { chain, fileWith, header, jsonLines, reply, result, toolCall, user } from "../support/session-files.ts";
 import { workOf } from "../support/work.ts";
@@ -147,6 +148,30 @@ it("reports a session that cannot be read, and scores the rest", async () => {
   const { failures, totals, headline } = await qualityView(before, {});
   expect([failures.map(({ key }) => key), totals[0].calls]).toEqual([[sessionKey(gone)], 2]);
   expect(headline).toContain("evidence recall is not measured as recorded");
+});
+
+it("leaves a redacted session out of the totals, and calls it unreliable when it is alone", async () => {
+  const { add, view, listed, pathOf } = archive();
+  const redacted = fileWith(new ShopSession().ask("Fix it").read(60, "src/cart.ts", "x").text, pathOf("redacted"));
+  add("empty", []);
+  expect((await view()).headline).toMatch(/Unreliable: the file lacks \d+% of what was sent/);
+  const whole = add("whole", READ);
+  const { totals, failures } = await view();
+  expect(totals).toEqual((await view({ keys: [sessionKey(whole)] })).totals);
+  expect(failures).toMatchObject([{ key: sessionKey(redacted), message: expect.stringMatching(/lacks \d+%/) }]);
+  expect((await curveView(await listed(), undefined)).recorded).toEqual(totals[0]);
+});
+
+it("does not let a dearer recording pass for a saving", async () => {
+  const { add, view } = archive();
+  const paid = (total) => ({
+    ...{ provider: "anthropic", model: "claude-haiku-4-5" },
+    usage: { input: 5000, output: 1, cacheRead: 0, cacheWrite: 0, cost: { input: total, total } },
+  });
+  const headline = async (total) =>
+    (await view({ keys: [sessionKey(add(`paid${total}`, [user("Hi"), reply("Yes", paid(total))]))] })).headline;
+  expect(await headline(3)).toMatch(/The recording cost \$3\.00 and Pi alone is simulated at .*not .*saving/);
+  expect(await headline(0.006)).not.toContain("The recording");
 });
 
 it("gives the same figures on worker threads as on this one", async () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { ShopSession } from "../browser/shop-session.ts";
 import { cleanEnvironment } from "../support/pi-home.ts";
-import { fileWith, scratchFolder } from "../support/session-files.ts";
+import { chain, fileWith, header, jsonLines, reply, scratchFolder, user } from "../support/session-files.ts";
 
 const CLI = join(import.meta.dirname, "../../dist/cli.js");
 const LONG = new ShopSession().ask("Fix the cart").read(150).text;
@@ -31,6 +31,13 @@ it("applies each --set", () => {
 it("says so when the file lacks the text that was billed", () => {
   const redacted = new ShopSession().ask("Fix the cart").read(60, "src/cart.ts", "x").text;
   expect(replay(redacted).stdout).toMatch(/Unreliable: the file lacks \d+% of what was sent/);
+});
+
+it("shows no price as not priced, and a call that was never billed as no size", () => {
+  const failed = reply([], { stopReason: "error", usage: undefined });
+  const { stdout } = replay(jsonLines([header(), ...chain([user("Hi"), reply("Yes"), user("And?"), failed])]));
+  expect(stdout).toMatch(/^With Plimsoll \(simulated\) +not priced/m);
+  expect(stdout).toMatch(/^ +2( +-){4}\s*$/m);
 });
 
 it.each([

@@ -1,4 +1,4 @@
-import { counted, dollars, percent, whole } from "@plimsoll/core/usage/figures";
+import { costText, counted, percent, whole } from "@plimsoll/core/usage/figures";
 import { printable, table } from "@plimsoll/engine/text/printable";
 import type { InputTotals, ReplayView, Trial } from "@plimsoll/inspector/api/replay-views";
 import { replayView } from "@plimsoll/inspector/replay/replay-view";
@@ -7,14 +7,21 @@ import { agentDir } from "@plimsoll/pi/locations";
 import { analyseSession } from "../analyse-session.ts";
 import { printResult } from "../terminal.ts";
 
+/** A call that failed before the provider took it is in no total. */
+function sizeOf(
+  field: "recordedTokens" | "stockTokens" | "tokens" | "cacheReadTokens",
+): (call: ReplayView["calls"][number]) => string {
+  return (call) => (call.stockTokens > 0 ? whole(call[field]) : "-");
+}
+
 function describeReplay({ calls, recorded, stock, planned, budget, assumptions, headline }: ReplayView): string {
   if (!budget) return headline;
   const list = table(calls, [
     { heading: "CALL", cell: ({ number }) => String(number), align: "right" },
-    { heading: "RECORDED", cell: ({ recordedTokens }) => whole(recordedTokens), align: "right" },
-    { heading: "PI ALONE", cell: ({ stockTokens }) => whole(stockTokens), align: "right" },
-    { heading: "PLIMSOLL", cell: ({ tokens }) => whole(tokens), align: "right" },
-    { heading: "CACHED", cell: ({ cacheReadTokens }) => whole(cacheReadTokens), align: "right" },
+    { heading: "RECORDED", cell: sizeOf("recordedTokens"), align: "right" },
+    { heading: "PI ALONE", cell: sizeOf("stockTokens"), align: "right" },
+    { heading: "PLIMSOLL", cell: sizeOf("tokens"), align: "right" },
+    { heading: "CACHED", cell: sizeOf("cacheReadTokens"), align: "right" },
     { heading: "FOLDED BECAUSE", cell: ({ plan }) => plan?.foldedBecause ?? "" },
   ]);
   const rows: (InputTotals & { name: string })[] = [
@@ -24,9 +31,13 @@ function describeReplay({ calls, recorded, stock, planned, budget, assumptions, 
   ];
   const totals = table(rows, [
     { heading: "", cell: ({ name }) => name },
-    { heading: "INPUT COST", cell: ({ cost }) => dollars(cost), align: "right" },
+    { heading: "INPUT COST", cell: ({ cost, promptTokens }) => costText(cost, promptTokens), align: "right" },
     { heading: "PROMPT TOKENS", cell: ({ promptTokens }) => whole(promptTokens), align: "right" },
-    { heading: "CACHED", cell: (row) => percent(row.cacheReadTokens, row.promptTokens), align: "right" },
+    {
+      heading: "CACHED",
+      cell: (row) => (row.promptTokens > 0 ? percent(row.cacheReadTokens, row.promptTokens) : "-"),
+      align: "right",
+    },
     { heading: "LARGEST", cell: ({ peakTokens }) => whole(peakTokens), align: "right" },
   ]);
   const limits = `Budget: target ${whole(budget.target)}, soft limit ${whole(budget.soft)}, hard limit ${counted(budget.hard, "token")}.`;

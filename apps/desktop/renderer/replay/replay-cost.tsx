@@ -1,7 +1,8 @@
 import type { ReplayView } from "@plimsoll/inspector/api/replay-views";
 import type { ReactNode } from "react";
 import { BasisLabel } from "../components/basis-label.tsx";
-import { formatMoney, formatShare, formatTokens } from "../format/numbers.ts";
+import { formatShare, formatTokens } from "../format/numbers.ts";
+import { formatCost } from "../quality/figure-text.ts";
 
 /** The recorded input cost beside the two simulated ones, and what those assume. */
 export function ReplayCost({ replay }: { replay: ReplayView }): ReactNode {
@@ -31,7 +32,7 @@ export function ReplayCost({ replay }: { replay: ReplayView }): ReactNode {
                 <th scope="row">
                   {name} <BasisLabel basis={basis} />
                 </th>
-                <td className="number">{formatMoney(cost)}</td>
+                <td className="number">{formatCost({ cost, calls: replay.calls.length })}</td>
                 <td className="number">{formatTokens(promptTokens)}</td>
                 <td className="number">{formatShare(cacheReadTokens, promptTokens)}</td>
                 <td className="number">{formatTokens(peakTokens)}</td>

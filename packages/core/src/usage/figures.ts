@@ -15,6 +15,12 @@ export function dollars(cost: number): string {
   return cost.toLocaleString("en-US", { style: "currency", currency: "USD" });
 }
 
+/** The cost of so many calls or tokens. A model with no prices is not free. */
+export function costText(cost: number, used: number): string {
+  if (cost > 0) return dollars(cost);
+  return used > 0 ? "not priced" : "not measured";
+}
+
 /** Rounding never turns some into none, or most into all. */
 export function percent(part: number, total: number): string {
   const rounded = total > 0 ? Math.round((100 * part) / total) : 0;

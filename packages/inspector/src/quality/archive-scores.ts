@@ -16,6 +16,7 @@ import type { QualityFailure, Side } from "../api/quality-views.ts";
 import { copiedSpend } from "../library/copied-spend.ts";
 import { type Shelf, sessionKey, sessionsOn } from "../library/listed-session.ts";
 import { trialModel } from "../replay/branch-replay.ts";
+import { lackOf } from "../replay/caveats.ts";
 import { expect, isCancelled, type JobCells, newJob } from "../workers/jobs.ts";
 import { Lane } from "../workers/lane.ts";
 import { catalogueIn } from "../workers/thread-catalogue.ts";
@@ -25,7 +26,8 @@ import { type ScoringTask, type Slice, scoreSession } from "./session-score.ts";
 
 /** Fewer are scored before another thread has started and warmed up. */
 const CALLS_PER_THREAD = 3000;
-const MOST_THREADS = 4;
+/** Each holds a session and its own heap, and more of them would take the process past 500 MB. */
+const MOST_THREADS = 2;
 /** Left to itself, V8 lets each thread's garbage reach 200 MB. With these limits it collects sooner. */
 const HEAP = { maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 1536 };
 
@@ -157,10 +159,16 @@ async function scoreAll(pending: Assignment[], archive: Required<Archive>, cache
   }
 }
 
+/** A file that lacks much of its text replays cheaply and misses nothing, so it is never added to sound ones. */
 function scoresOf(assignments: readonly Assignment[]): ArchiveScores {
   const result: ArchiveScores = { scored: [], failures: [] };
-  for (const { session, sides, failure } of assignments) {
+  const slicesOf = ({ sides, failure }: Assignment): Slice[] => (failure === undefined && sides[0]?.slices) || [];
+  const hasSound = assignments.map(slicesOf).some((slices) => slices.length > 0 && !lackOf(slices));
+  for (const assignment of assignments) {
+    const { session, sides } = assignment;
     const key = sessionKey(session.path);
+    const lack = hasSound ? lackOf(slicesOf(assignment)) : undefined;
+    const failure = lack ? `Its file ${lack}, as after redaction.` : assignment.failure;
     if (failure === undefined) result.scored.push({ key, session, slices: sides.map(({ slices }) => slices ?? []) });
     else result.failures.push({ key, title: titleOf(session.path, session.summary), message: failure });
   }

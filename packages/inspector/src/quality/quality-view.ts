@@ -3,6 +3,7 @@ import { addTally, emptyTally, sumOfTallies, type Tally } from "@plimsoll/core/q
 import { counted, percent } from "@plimsoll/core/usage/figures";
 import { titleOf } from "@plimsoll/pi/session/title";
 import type { QualityGroup, QualityRequest, QualitySession, QualityView, Side } from "../api/quality-views.ts";
+import { doubtOf, recordedGapOf } from "../replay/caveats.ts";
 import { type Archive, type SessionScores, scoreArchive } from "./archive-scores.ts";
 import type { Slice } from "./session-score.ts";
 
@@ -13,7 +14,7 @@ const ASSUMPTIONS = [
   "Labels are computed by rule: earlier lines, paths, commands and identifiers that a recorded reply went on to use.",
   "The replies were written from the recorded context, which favours it. A replay reuses them, and does not charge for reading lost text again.",
   "Costs are of input alone: as reported for the recorded context, and simulated at today's prices for a replay. A replay's saving is against Pi alone, simulated in the same way.",
-  "Calls that a fork copied count once in totals.",
+  "Calls that a fork copied count once in totals. A session whose file lacks over a tenth of what was sent, as after redaction, is not added to the others.",
 ];
 
 /** The figures behind both the Quality screen and the reports. Null if the job was cancelled. */
@@ -28,7 +29,7 @@ export async function qualityView(archive: Archive, request: QualityRequest): Pr
   const busiestFirst = (a: QualityGroup, b: QualityGroup): number =>
     (b.figures[0]?.calls ?? 0) - (a.figures[0]?.calls ?? 0);
   return {
-    headline: headlineOf(sides, totals, scored.length, failures.length),
+    headline: headlineOf(sides, totals, scored.length, failures.length) + caveatOf(sides, totals, scored),
     sides: sides.map((side) => ({ side, label: labelOf(side) })),
     metrics: METRICS,
     totals,
@@ -105,6 +106,14 @@ function headlineOf(sides: readonly Side[], totals: readonly Figures[], sessions
     return `${recall} ${name}${savingOf(figures)}`;
   });
   return `Over ${counted(calls, "call")} in ${counted(sessions, "session")}, evidence recall is ${results.join(", and ")}.${failures}`;
+}
+
+function caveatOf(sides: readonly Side[], totals: readonly Figures[], scored: readonly SessionScores[]): string {
+  const totalOf = (kind: Side["kind"]): Figures | undefined => totals[sides.findIndex((side) => side.kind === kind)];
+  return (
+    doubtOf(scored.flatMap(({ slices }) => slices[0] ?? [])) ||
+    recordedGapOf(totalOf("recorded")?.cost ?? 0, totalOf("replay")?.stockCost ?? 0)
+  );
 }
 
 function savingOf({ cost, stockCost, weight, stockWeight }: Omit<Figures, "rates">): string {

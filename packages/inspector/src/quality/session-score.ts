@@ -2,6 +2,7 @@ import { promptTokens } from "@plimsoll/core/history/message";
 import { addTally, emptyTally, type Tally } from "@plimsoll/core/quality/tally";
 import { fingerprintOf } from "@plimsoll/engine/index/spend";
 import type { Catalogue } from "@plimsoll/pi/catalogue/catalogue";
+import type { Sent } from "../replay/caveats.ts";
 import { OpenSession } from "../session/open-session.ts";
 import { analysisOf, type SessionAnalysis } from "../session/session-analysis.ts";
 import { advance, type JobCells, stepThrough } from "../workers/jobs.ts";
@@ -9,7 +10,7 @@ import { catalogueIn } from "../workers/thread-catalogue.ts";
 import { type Contender, scoredCalls } from "./branch-scores.ts";
 
 /** The calls of one session that share a recorded model and a week, and were all copied or all not. */
-export interface Slice {
+export interface Slice extends Sent {
   model: string;
   week: string;
   copied: boolean;
@@ -42,9 +43,15 @@ export async function scoreSession(task: ScoringTask, job: JobCells): Promise<Sl
       const week = weekOf(record.time || (analysis.session.read.header?.time ?? 0));
       const slice = { model: reply.model, week, copied: copied.has(fingerprint) };
       const name = `${slice.copied} ${week} ${slice.model}`;
-      const held = slices.get(name) ?? scores.map(() => ({ ...slice, tally: emptyTally() }));
+      const held = slices.get(name) ?? scores.map(() => ({ ...slice, tokens: 0, unexplained: 0, tally: emptyTally() }));
       slices.set(name, held);
-      for (const [index, { tally }] of scores.entries()) addTally((held[index] as Slice).tally, tally);
+      const { attribution } = analysis.call(record.callNumber ?? 0);
+      for (const [index, { tally }] of scores.entries()) {
+        const total = held[index] as Slice;
+        addTally(total.tally, tally);
+        total.tokens += attribution.tokens;
+        total.unexplained += attribution.unexplained;
+      }
       advance(job, 1);
     },
   );

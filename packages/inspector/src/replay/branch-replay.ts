@@ -61,7 +61,6 @@ export function replayBranch(
   });
 }
 
-/** `filtered` gives the history that a call to a recorded model may be sent. */
 /** Throws if a trial names a model that cannot be replayed under. */
 export function trialModel(catalogue: Catalogue, key: string | undefined): Model | undefined {
   const model = key === undefined ? undefined : catalogue.find(key);
@@ -69,6 +68,7 @@ export function trialModel(catalogue: Catalogue, key: string | undefined): Model
   throw new RangeError(`There is no model ${key} in Pi's catalogue or your models.json. Give it as PROVIDER/ID.`);
 }
 
+/** `filtered` gives the history that a call to a recorded model may be sent. */
 export function* recordedCalls(
   session: OpenSession,
   branch: readonly EntryRecord[],

@@ -8,9 +8,8 @@ import { counted, dollars, duration, percent, whole } from "@plimsoll/core/usage
 import type { InputTotals, ReplayView, SimulatedTotals } from "../api/replay-views.ts";
 import type { AnalysedCall } from "../session/call-analysis.ts";
 import { callPointOf, modelViewOf } from "../session/call-point.ts";
+import { doubtOf, recordedGapOf } from "./caveats.ts";
 import type { SessionReplay } from "./session-replay.ts";
-
-const MOST_UNEXPLAINED = 0.1;
 
 /** Of a finished replay. */
 export function replayView(replay: SessionReplay): ReplayView {
@@ -23,9 +22,11 @@ export function replayView(replay: SessionReplay): ReplayView {
   const isPriced = calls.every((call) => call.stock.cost > 0 || call.stock.tokens === 0);
   const refused = calls.filter(({ plan }) => plan.tooLarge).length;
   const tooLarge = refused > 0 ? ` ${counted(refused, "call")} would not have fitted the window.` : "";
+  const paid = recordedTotals(recorded);
+  const caveat = doubtOf(recorded.map(({ attribution }) => attribution)) || recordedGapOf(paid.cost, stock.cost);
   return {
-    headline: headlineOf(stock, planned, folds, isPriced) + tooLarge + doubtOf(recorded),
-    recorded: recordedTotals(recorded),
+    headline: headlineOf(stock, planned, folds, isPriced) + tooLarge + caveat,
+    recorded: paid,
     stock,
     planned,
     folds,
@@ -77,16 +78,11 @@ function headlineOf(stock: SimulatedTotals, planned: SimulatedTotals, folds: num
   }
   const difference = `${percent(Math.abs(before - after), before)} ${after <= before ? "less" : "more"}`;
   const alone = isPriced ? dollars(before) : whole(before);
-  return `With Plimsoll, simulated input costs ${difference}: ${amount(after)} against ${alone} for Pi alone, with ${counted(folds, "fold")}.`;
-}
-
-/** A file whose text was redacted, or whose requests an extension added to, cannot be planned as it was sent. */
-function doubtOf(recorded: AnalysedCall[]): string {
-  const billed = sum(recorded.map(({ attribution }) => attribution.tokens));
-  const missing = sum(recorded.map(({ attribution }) => attribution.unexplained));
-  return missing > billed * MOST_UNEXPLAINED
-    ? ` Unreliable: the file lacks ${percent(missing, billed)} of what was sent.`
-    : "";
+  const cause =
+    folds > 0 && after > before
+      ? " A fold starts the cache afresh and adds the recall tools, and these calls did not earn that back."
+      : "";
+  return `With Plimsoll, simulated input costs ${difference}: ${amount(after)} against ${alone} for Pi alone, with ${counted(folds, "fold")}.${cause}`;
 }
 
 function assumptionsOf({ trial, rankingNotice, recorded: { catalogue } }: SessionReplay, models: Model[]): string[] {

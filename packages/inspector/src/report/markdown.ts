@@ -36,7 +36,7 @@ export function markdownReport(report: Report): string {
   const groups = groupTables(report).flatMap(({ title, subject, columns, rows }) => [
     `## ${title}`,
     table(
-      [subject, ...columns.map(({ heading, side }) => (side === undefined ? heading : `${heading}: ${sides[side]}`))],
+      [subject, ...columns.map(({ heading, side }) => (side === undefined ? heading : `${sides[side]}: ${heading}`))],
       rows.map(({ name, note, cells }) => [note ? `${name} (${note})` : name, ...cells]),
     ),
   ]);

@@ -1,7 +1,7 @@
 /** The words and tables that the HTML and Markdown reports share. */
 
 import { type Figures, type Metric, rateText } from "@plimsoll/core/quality/metrics";
-import { dollars, whole } from "@plimsoll/core/usage/figures";
+import { costText, whole } from "@plimsoll/core/usage/figures";
 import type { Report, ReportGroup, ReportSide } from "./report.ts";
 
 export const TITLE = "Context quality";
@@ -37,12 +37,6 @@ export function contentsNote({ hasTitles }: Report): string {
     : "Made by Plimsoll. It holds no message text, titles, paths or folder names.";
 }
 
-/** A model with no prices is not free. */
-function costText(cost: number, { calls }: Figures): string {
-  if (calls === 0) return "not measured";
-  return cost > 0 ? dollars(cost) : "not priced";
-}
-
 export interface CostLine {
   name: string;
   /** Undefined for Pi alone. */
@@ -56,7 +50,7 @@ export function costLines({ sides, totals }: Report): CostLine[] {
   let lastStock: number | undefined;
   return sides.flatMap((side, index): CostLine[] => {
     const figures = totals[index] as Figures;
-    const line = (name: string, cost: number): CostLine => ({ name, cost, text: costText(cost, figures) });
+    const line = (name: string, cost: number): CostLine => ({ name, cost, text: costText(cost, figures.calls) });
     const own = { ...line(sideName(side), figures.cost), side: index };
     if (side.basis === "recorded" || figures.stockCost === lastStock) return [own];
     lastStock = figures.stockCost;
@@ -66,13 +60,13 @@ export function costLines({ sides, totals }: Report): CostLine[] {
 
 const SIDE_COLUMNS = [
   { heading: "Evidence recall", cell: ({ rates }: Figures): string => rateText(rates.evidence) },
-  { heading: "Input cost", cell: (figures: Figures): string => costText(figures.cost, figures) },
+  { heading: "Input cost", cell: (figures: Figures): string => costText(figures.cost, figures.calls) },
 ];
 
 /** Beside the recorded cost alone, a change of prices would pass for a saving. */
 const REPLAY_COLUMNS = [
   ...SIDE_COLUMNS,
-  { heading: "Pi alone", cell: (figures: Figures): string => costText(figures.stockCost, figures) },
+  { heading: "Cost of Pi alone", cell: (figures: Figures): string => costText(figures.stockCost, figures.calls) },
 ];
 
 export function groupTables(report: Report): GroupTable[] {
