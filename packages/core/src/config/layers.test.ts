@@ -170,3 +170,12 @@ it("reads DS4's file, and lists in one notice what has no effect here", () => {
   expect(settings).toEqual({ ...DEFAULT_SETTINGS, context: { ...DEFAULT_SETTINGS.context, softLimitRatio: 0.6 } });
   expect(notices).toEqual([expect.stringMatching(/no effect here: context.recentTailTokens, storage/)]);
 });
+
+it("does not let DS4's semantic switch, which needed no network, start a download", () => {
+  const ds4 = { retrieval: { semantic: true, embedding: { provider: "ds4-local", model: "feature-hash-v1" } } };
+  const { settings, notices } = resolveSettings([file("global", ds4, true)]);
+  expect(settings).toEqual(DEFAULT_SETTINGS);
+  expect(notices).toEqual([
+    expect.stringContaining("no effect here: retrieval.semantic, retrieval.embedding.provider"),
+  ]);
+});

@@ -31,8 +31,14 @@ export interface ResolvedSettings {
   files: SettingsFile[];
 }
 
-/** DS4's own files stay DS4's, even if we come to have a key of the same name. */
-const DS4_STORAGE_PATHS = ["storage.databasePath", "ranking.modelPath"];
+/** Keys that mean something else in DS4. Its files stay its own, and its embedder, unlike ours, downloads nothing. */
+const DS4_OWN_KEYS = [
+  "storage.databasePath",
+  "ranking.modelPath",
+  "retrieval.semantic",
+  "retrieval.embedding.provider",
+  "retrieval.embedding.model",
+];
 
 const MAX_NOTICES_A_FILE = 20;
 
@@ -90,8 +96,8 @@ function applyFile(base: Settings, file: SettingsFile): Layer {
 /** The keys of DS4's file that mean nothing here. A slip under privacy is not one: it still fails closed. */
 export function ds4OnlyKeys({ values, mistakes }: ReadDocument): KeyPath[] {
   const unknown = mistakes.filter((mistake) => mistake.kind === "unknown" && standInsFor(mistake).length === 0);
-  const storage = values.filter(({ path }) => DS4_STORAGE_PATHS.includes(keyOf(path)));
-  return [...unknown, ...storage].map(({ path }) => path);
+  const own = values.filter(({ path }) => DS4_OWN_KEYS.includes(keyOf(path)));
+  return [...unknown, ...own].map(({ path }) => path);
 }
 
 /** What a file's value comes to, given what a file of its scope may do. */
