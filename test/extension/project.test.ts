@@ -67,6 +67,22 @@ test("a named symbol is added once, and stays byte for byte through an edit and 
   expect(inspected).toContain("From the project, as your request names cartTotal");
 });
 
+test("a short session that holds a snippet is not folded by turning the planner off and on", async () => {
+  await using pi = await start();
+  await indexed(pi);
+  expect(await ask(pi, "Why is cartTotal so high?")).toContain("4711");
+  await pi.command("/context off");
+  let previous = await ask(pi, "Go on.");
+  await pi.command("/context on");
+  for (const restarts of [false, true]) {
+    if (restarts) await pi.restart();
+    const next = await ask(pi, "Go on.");
+    expect(next.slice(0, previous.length)).toBe(previous);
+    previous = next;
+  }
+  expect(journals(pi)).not.toContain('"type":"fold"');
+});
+
 test("a snippet has the file's live text, and what a tool wrote is indexed", async () => {
   await using pi = await start();
   await indexed(pi);

@@ -59,15 +59,11 @@ export class PlanJournal {
    * of the same branch as `known` saves rendering what the two share.
    */
   layout(branch: Branch, id: string | null, known: Layout = AS_STORED): Layout | undefined {
-    const chain: (FoldRecord | AdditionRecord)[] = [];
-    let next = id;
-    while (next !== null && next !== known.id) {
-      const record = this.#layouts.get(next);
-      if (!record || chain.includes(record)) return undefined;
-      chain.unshift(record);
-      next = record.type === "fold" ? null : record.to;
-    }
-    let layout = next === null ? AS_STORED : known;
+    const chain = this.#chain(id, known.id);
+    if (!chain) return undefined;
+    const [first] = chain;
+    const base = first ? first.type === "addition" && first.to : id;
+    let layout = base ? known : AS_STORED;
     for (const record of chain) {
       const at = branch.positionOf(record.after);
       if (at === undefined || (record.type === "fold" && at !== record.length - 1)) return undefined;
@@ -83,6 +79,23 @@ export class PlanJournal {
       if (layout.id !== record.id) return undefined;
     }
     return layout;
+  }
+
+  /** Whether a layout starts with a fold. One whose records are lost may have. */
+  hasFold(id: string): boolean {
+    return this.#chain(id, null)?.[0]?.type !== "addition";
+  }
+
+  /** The records that make a layout, in order, from its start or from the layout `from`. */
+  #chain(id: string | null, from: string | null): (FoldRecord | AdditionRecord)[] | undefined {
+    const chain: (FoldRecord | AdditionRecord)[] = [];
+    for (let next = id; next !== null && next !== from; ) {
+      const record = this.#layouts.get(next);
+      if (!record || chain.includes(record)) return undefined;
+      chain.unshift(record);
+      next = record.type === "fold" ? null : record.to;
+    }
+    return chain;
   }
 
   #append(record: JournalRecord): void {

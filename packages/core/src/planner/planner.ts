@@ -210,8 +210,9 @@ export class Planner {
       files: files.size > 0 ? [...files] : undefined,
     };
     this.#ports.journal.addCall(record);
-    const leftLayout = this.#standing.layout !== plan.layout;
-    this.#standing = leftLayout ? { record, layout: AS_STORED, broken: true } : { ...this.#standing, record };
+    const { layout, broken } = this.#standing;
+    const leftFold = layout !== plan.layout && layout.fold !== undefined;
+    this.#standing = { record, layout: layout === plan.layout ? layout : AS_STORED, broken: broken || leftFold };
     return record;
   }
 

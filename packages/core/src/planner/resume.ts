@@ -34,6 +34,8 @@ export function resume(branch: Branch, journal: PlanJournal): Standing {
     const record = journal.callAt(branch, at);
     latest ??= record;
     if (record?.layout) {
+      // Additions alone are no reason to fold: the calls since went without them, and so can the next.
+      if (!continuous && !journal.hasFold(record.layout)) break;
       const layout = continuous ? journal.layout(branch, record.layout) : undefined;
       const isSame = layout && shapeOf(requestMeasure(branch, layout, record.model, at)) === record.shape;
       return { record: latest, layout: isSame ? layout : AS_STORED, broken: !isSame };
