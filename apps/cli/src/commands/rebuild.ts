@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { counted } from "@plimsoll/core/usage/figures";
 import { deleteIndex } from "@plimsoll/engine/index/shared-index";
+import { projectIndexFolder } from "@plimsoll/engine/project/project-index";
 import { scoreCachePath } from "@plimsoll/engine/quality/score-cache";
 import { deleteCacheDatabase } from "@plimsoll/engine/storage/cache-database";
 import { printable } from "@plimsoll/engine/text/printable";
@@ -14,7 +15,9 @@ export async function rebuild({ json }: { json?: boolean }): Promise<void> {
   const library = commandLibrary();
   deleteIndex(library.database);
   deleteCacheDatabase(scoreCachePath(agentDir(processSurroundings())));
-  rmSync(timelinesFolder(library.database), { recursive: true, force: true });
+  for (const folder of [timelinesFolder(library.database), projectIndexFolder(agentDir(processSurroundings()))]) {
+    rmSync(folder, { recursive: true, force: true });
+  }
   const rows = await withListing(library, async () => {
     await library.indexText();
     return thisThread.run("sessions", library.shelf);

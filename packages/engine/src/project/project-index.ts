@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
+import { readdirSync, statSync, utimesSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import type { Declaration, ProjectSource } from "@plimsoll/core/project/source";
 import type { Database } from "better-sqlite3";
-import { type OpenOptions, openCacheDatabase } from "../storage/cache-database.ts";
+import { deleteCacheDatabase, type OpenOptions, openCacheDatabase } from "../storage/cache-database.ts";
 import { cacheDatabasePath } from "../storage/cache-location.ts";
 import type { Migrations } from "../storage/migrations.ts";
 import { linesOfFile, stampOfFile } from "./project-file.ts";
@@ -34,9 +35,30 @@ const DECLARED = `d.name, owner, start, line, "end", mark FROM declarations d JO
 /** A name with more declarations than this is taken to have none, which keeps a query's time bounded. */
 const MOST_DECLARATIONS = 300;
 
+/** An index that no session has used for this long is deleted. */
+const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+
+export function projectIndexFolder(agentDir: string): string {
+  return join(dirname(cacheDatabasePath(agentDir)), "projects");
+}
+
 export function projectIndexPath(agentDir: string, root: string): string {
   const name = createHash("sha256").update(root).digest("hex").slice(0, 24);
-  return join(dirname(cacheDatabasePath(agentDir)), "projects", `${name}.db`);
+  return join(projectIndexFolder(agentDir), `${name}.db`);
+}
+
+/** Marks an index as in use, which a pass that finds no change does not, and deletes the old ones beside it. */
+export function pruneBeside(database: string, now: Date): void {
+  const folder = dirname(database);
+  try {
+    utimesSync(database, now, now);
+    for (const name of readdirSync(folder).filter((name) => name.endsWith(".db"))) {
+      const path = join(folder, name);
+      if (now.getTime() - statSync(path).mtimeMs > KEPT_MS) deleteCacheDatabase(path);
+    }
+  } catch {
+    // Another process may be deleting or holding one. A later pass tries again.
+  }
 }
 
 /** One project's paths, and the names and lines of its declarations. It holds no other text of the files. */

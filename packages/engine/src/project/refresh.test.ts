@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DEFAULT_SETTINGS } from "@plimsoll/core/config/schema";
@@ -111,4 +111,13 @@ test("the home directory is no project, and a repository there makes none of its
   expect(whyNoProject(root, root)).toMatch(/home directory/);
   expect(whyNoProject("/", home)).toMatch(/filesystem root/);
   expect(whyNoProject(join(root, "src"), root)).toMatch(/not in a Git repository/);
+});
+
+test("a pass deletes the indexes that have gone unused for a month, and never its own", async () => {
+  const { home, database, refresh } = repository({ "a.ts": "let a;" });
+  writeFiles(home, { "old.db": "", "old.db-wal": "", "recent.db": "" });
+  for (const path of [database, join(home, "old.db")]) utimesSync(path, 0, 0);
+  await refresh();
+  const left = ["index.db", "old.db", "old.db-wal", "recent.db"].filter((name) => existsSync(join(home, name)));
+  expect(left).toEqual(["index.db", "recent.db"]);
 });

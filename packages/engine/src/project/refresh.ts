@@ -2,7 +2,7 @@ import type { Settings } from "@plimsoll/core/config/schema";
 import { type Exclusion, exclusionOf } from "@plimsoll/core/project/file-rules";
 import { DeclarationParser } from "./declarations.ts";
 import { linesOfFile, stampOfFile } from "./project-file.ts";
-import { type IndexedFile, ProjectIndex } from "./project-index.ts";
+import { type IndexedFile, ProjectIndex, pruneBeside } from "./project-index.ts";
 import { listRepository } from "./repository.ts";
 
 export interface RefreshJob {
@@ -29,6 +29,7 @@ export async function refreshIndex(job: RefreshJob, grammarFolder: string): Prom
   const parser = new DeclarationParser(grammarFolder);
   const index = new ProjectIndex(job.database);
   try {
+    pruneBeside(job.database, new Date());
     const known = index.stamps();
     const gone = [...known.keys()].filter((path) => !wanted.has(path));
     if (gone.length > 0) index.update([], gone);
