@@ -76,6 +76,16 @@ test("SESSION is a path or the start of an id, and an ambiguous one is named", a
   expect(await run("open", "zzz")).toEqual(failure(/neither a file nor/));
 });
 
+test("a query may start with a dash, and a mistyped option is still refused", async () => {
+  const { add, json, run } = home();
+  add("a", [user("commit with --no-verify")]);
+  expect(await json("search", "--no-verify", "--limit", "1")).toMatchObject([{ snippet: "commit with --no-verify" }]);
+  expect(await run("search", "commit", "--limt", "1")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("'--limt'"),
+  });
+});
+
 test("session text reaches a terminal without control sequences", async () => {
   const { pathOf, run, json } = home();
   const hostile = "needle \x1b]0;title\x07 \x1b[2J \x9b31m \u202e \r end";

@@ -65,10 +65,16 @@ program
 program
   .command("search")
   .description("search the text of all sessions, tool calls and output included")
-  .argument("<query...>", "any text; put -- before one that starts with a dash")
+  .argument("<query...>", "any text, in quotes if it has a word that starts with a dash")
+  .allowUnknownOption()
   .option("--session <session>", "search only this one: a path, or the start of an id")
   .option("--limit <n>", "the most hits to show", wholeNumber(1), 20)
-  .action(async (words, options) => (await import("./commands/search.ts")).search(words, options));
+  .action(async (words: string[], options, command: Command) => {
+    // One word is the query, whatever it starts with. Among several, it is more likely a mistyped option.
+    const option = words.length > 1 && !process.argv.includes("--") && words.find((word) => /^--?[a-z]/i.test(word));
+    if (option) command.error(printable(`error: unknown option '${option}'. To search for it, quote the whole query.`));
+    await (await import("./commands/search.ts")).search(words, options);
+  });
 
 const config = program
   .command("config")

@@ -74,10 +74,10 @@ export function blockEntrants(
 
 export function excerptEntrants(branch: Branch, judged: readonly Judged[]): Entrant[] {
   const best = Math.max(LEAST_SHARE, ...judged.map(({ candidate }) => candidate.score));
-  return judged.map(({ candidate: { item, score, signals }, text }) => ({
+  return judged.map(({ candidate: { item, score, signals }, excerpt }) => ({
     features: [
       Math.log(Math.max(LEAST_SHARE, score / best)),
-      Math.log(text.length + FRAMING),
+      Math.log(excerpt().text.length + FRAMING),
       Math.log1p(signals.exact.length),
       signals.coverage,
       signals.similarity ?? 0,
@@ -87,7 +87,7 @@ export function excerptEntrants(branch: Branch, judged: readonly Judged[]): Entr
       Number(item.kind === "arguments"),
     ],
     tier: signals.exact.length,
-    text: () => text,
+    text: () => excerpt().text,
     sources: () => [item.at],
   }));
 }

@@ -19,17 +19,17 @@ function bestOffset(text: string, { start, end }: { start: number; end: number }
   return start + densestPlace(passage, (term) => query.terms.has(term)).at;
 }
 
-/** Where most of some terms come closest together, and how many of them do. */
-export function densestPlace(text: string, wanted: (term: string) => boolean): { at: number; terms: number } {
+/** Where most of some terms come closest together, and those that do. */
+export function densestPlace(text: string, wanted: (term: string) => boolean): { at: number; terms: string[] } {
   const matches: { at: number; terms: string[] }[] = [];
   for (const [at, , terms] of runsWith(text, wanted)) if (matches.push({ at, terms }) === MOST_MATCHES) break;
-  let best = { at: 0, terms: 0, span: 0 };
+  let best = { at: 0, terms: [] as string[], span: 0 };
   for (const [index, { at }] of matches.entries()) {
     const near = new Set<string>();
     for (let next = index, match = matches[next]; match && match.at < at + NEAR; match = matches[++next]) {
       for (const term of match.terms) near.add(term);
       const span = match.at - at;
-      if ((near.size - best.terms || best.span - span) > 0) best = { at, terms: near.size, span };
+      if ((near.size - best.terms.length || best.span - span) > 0) best = { at, terms: [...near], span };
     }
   }
   return best;

@@ -6,7 +6,7 @@ export interface Literal {
   text: string;
   /** A name is a path, an identifier, a flag or an error code. `whole` is the query itself. */
   kind: "name" | "quoted" | "whole";
-  /** A text that holds it has all of these. */
+  /** A text that holds it has all of these. There are none in a query of symbols alone, such as `=>` or an emoji. */
   terms: string[];
   pattern: RegExp;
 }
@@ -17,6 +17,8 @@ export interface Query {
   literals: Literal[];
   /** It names nothing, as in "ok, continue". */
   isFiller: boolean;
+  /** It is a question, or refers back. */
+  asks: boolean;
 }
 
 /** Of a longer paste, the start and the end say what is wanted. */
@@ -24,6 +26,7 @@ const READ_CHARACTERS = 2000;
 const LONGEST_LITERAL = 200;
 const MOST_LITERALS = 12;
 
+const ASKS = /[?？؟]|\b(?:what|which|where|who|why|remind|remember|recall|earlier)\b/i;
 const QUOTED = /`([^`\n]+)`|"([^"\n]+)"|“([^”\n]+)”/g;
 const JOINED = /(?:--)?[\w\u00c0-\u052f]+(?:(?:[./\\-]+|::)[\w\u00c0-\u052f]+)*/g;
 /** In turn: a flag, snake_case, camelCase, `a::b`, a dotted name, a path, a code such as TS2322, one such as ENOENT. */
@@ -57,9 +60,10 @@ function queryOf(whole: string, isEmpty: (word: string) => boolean): Query {
     if (literal.length > LONGEST_LITERAL || literals.has(key)) continue;
     const own = runsOf(literal).flatMap(wordsOf).flatMap(askedBy);
     const needed = own.flatMap(([term]) => (terms.has(term) ? term : []));
-    if (needed.length > 0) literals.set(key, { text: literal, kind, terms: needed, pattern: patternOf(literal) });
+    if (needed.length === 0 && (terms.size > 0 || literal === "")) continue;
+    literals.set(key, { text: literal, kind, terms: needed, pattern: patternOf(literal) });
   }
-  return { terms, literals: [...literals.values()], isFiller: telling.length === 0 };
+  return { terms, literals: [...literals.values()], isFiller: telling.length === 0, asks: ASKS.test(text) };
 }
 
 /** The terms that one word asks for, each with its spelling. */

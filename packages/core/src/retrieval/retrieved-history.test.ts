@@ -95,3 +95,12 @@ it("keeps within its share of a small window", () => {
   );
   expect(counts).toEqual([3, 1]);
 });
+
+it("brings back a match of two common words for a question, and not for an instruction", () => {
+  const chatter = Array.from({ length: 8 }, (_, n) =>
+    step("bash", { command: "./log" }, `${log(`a${n}`)}\nCannot create theme no. ${n}\n${log(`b${n}`)}`),
+  );
+  const moves = EARLIER.toSpliced(1, 0, ...chatter);
+  expect(retrieved(sessionAfter(moves).ask("ok, create a new theme for me"))).toEqual([]);
+  expect(retrieved(sessionAfter(moves).ask("Which theme did we create?"))).not.toEqual([]);
+});

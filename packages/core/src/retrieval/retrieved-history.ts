@@ -3,6 +3,7 @@
 import { fenced } from "../fold/excerpt.ts";
 import { type Section, sizeOf } from "../fold/fold.ts";
 import { asRetrieved } from "../fold/frames.ts";
+import type { Branch } from "../history/branch.ts";
 import { quote } from "../history/quote.ts";
 import type { Occasion } from "../planner/additions.ts";
 import { excerptEntrants } from "../ranking/features.ts";
@@ -22,12 +23,16 @@ export const VERDICTS: Record<Verdict, string> = {
   noRoom: "Better matches used the room",
 };
 
+interface Excerpt {
+  text: string;
+  /** With its heading, as it would be sent. */
+  section: Section;
+}
+
 export interface Judged {
   candidate: Candidate<HistoryDocument>;
-  /** Its heading and excerpt, as they would be sent. */
-  section: Section;
-  /** The excerpt alone. */
-  text: string;
+  /** Most candidates are too weak to need one, so it is cut when it is first asked for. */
+  excerpt(): Excerpt;
   verdict: Verdict;
 }
 
@@ -37,7 +42,10 @@ const EXCERPT_CHARACTERS = 900;
 /** A match of words alone must have this share of the request, by rarity, and this share of the best score. */
 const LEAST = { coverage: 0.5, ofBest: 0.7 };
 
-/** Words that are far apart meet by chance. Half of a request's must come together: at least two, and four are enough. */
+/**
+ * Words that are far apart meet by chance. Half of a request's must come together: at least two, and four are enough.
+ * Fewer than four meet by chance even so, unless one is rare, and are then worth their tokens only to answer a question.
+ */
 const TOGETHER = { least: 2, enough: 4 };
 
 /** Meaning alone brings back one excerpt at most: the closest, if it is this many deviations closer than the mean. */
@@ -57,7 +65,8 @@ export function retrievedHistory(occasion: Occasion): Section[] {
   if (query.isFiller) return [];
   const chosen = choose(occasion, query, judge(occasion, query, foldedCandidates(occasion, query)));
   if (chosen.length === 0) return [];
-  return asRetrieved(chosen.sort((a, b) => a.candidate.document - b.candidate.document).map(({ section }) => section));
+  chosen.sort((a, b) => a.candidate.document - b.candidate.document);
+  return asRetrieved(chosen.map(({ excerpt }) => excerpt().section));
 }
 
 /** A ranker changes only who gets the room first. Every other verdict is reached as before. */
@@ -108,11 +117,15 @@ export function judge(occasion: Occasion, query: Query, candidates: readonly Can
   // One excerpt is enough for a name, and none is needed for one that the context has.
   let lacking: Query["literals"] | undefined;
 
-  const verdictOf = ({ score, signals }: Candidate<HistoryDocument>, section: Section, text: string): Verdict => {
+  const verdictOf = ({ score, signals }: Candidate<HistoryDocument>, excerpt: () => Excerpt): Verdict => {
     const isClose =
       signals.standout === standoutBar ||
-      (fts && signals.coverage >= LEAST.coverage && score >= best * LEAST.ofBest && hasWords(text, query, occasion));
+      (fts &&
+        signals.coverage >= LEAST.coverage &&
+        score >= best * LEAST.ofBest &&
+        hasWords(excerpt().text, query, occasion));
     if (!isClose && !(exact && signals.exact.length > 0)) return "weak";
+    const { text, section } = excerpt();
     if (isShown(text, [occasion.shownText(), ...taken])) return "inContext";
     lacking ??= query.literals.filter(({ kind, pattern }) => kind !== "whole" && !pattern.test(occasion.shownText()));
     const stillLacking = lacking.filter(({ pattern }) => !pattern.test(text));
@@ -124,22 +137,37 @@ export function judge(occasion: Occasion, query: Query, candidates: readonly Can
     return "chosen";
   };
   return candidates.map((candidate) => {
-    const { at, source } = candidate.item;
-    const excerpt = quote(source, ...excerptOf(source.text, candidate, query, EXCERPT_CHARACTERS));
-    const text = source.text.slice(excerpt.start, excerpt.end);
-    const heading = [...headingOf(workspace.branch, candidate.item), text === source.text ? ":\n" : " (excerpt):\n"];
-    const section: Section = { kind: "retrieved", at, rope: [...heading, ...fenced([excerpt])] };
-    return { candidate, section, text, verdict: verdictOf(candidate, section, text) };
+    let found: Excerpt | undefined;
+    const excerpt = (): Excerpt => {
+      found ??= excerptFor(workspace.branch, candidate, query);
+      return found;
+    };
+    return { candidate, excerpt, verdict: verdictOf(candidate, excerpt) };
   });
 }
 
+function excerptFor(branch: Branch, candidate: Candidate<HistoryDocument>, query: Query): Excerpt {
+  const { at, source } = candidate.item;
+  const quoted = quote(source, ...excerptOf(source.text, candidate, query, EXCERPT_CHARACTERS));
+  const text = source.text.slice(quoted.start, quoted.end);
+  const heading = [...headingOf(branch, candidate.item), text === source.text ? ":\n" : " (excerpt):\n"];
+  return { text, section: { kind: "retrieved", at, rope: [...heading, ...fenced([quoted])] } };
+}
+
 /** The parts of a name count only as that name. A lone word is enough only if the context lacks it. */
-function hasWords(excerpt: string, { terms, literals }: Query, { shownText }: Occasion): boolean {
+function hasWords(excerpt: string, { terms, literals, asks }: Query, { shownText, workspace }: Occasion): boolean {
   const named = new Set(literals.flatMap((literal) => (literal.kind === "name" ? literal.terms : [])));
   const words = new Map([...terms].filter(([term]) => !named.has(term)));
   const together = densestPlace(excerpt, (term) => words.has(term)).terms;
-  if (terms.size > 1) return together >= Math.max(TOGETHER.least, Math.min(TOGETHER.enough, words.size / 2));
-  return together > 0 && ![...words].flat().some((form) => shownText().toLowerCase().includes(form.toLowerCase()));
+  if (terms.size === 1) {
+    return (
+      together.length > 0 && ![...words].flat().some((form) => shownText().toLowerCase().includes(form.toLowerCase()))
+    );
+  }
+  if (together.length >= TOGETHER.enough) return true;
+  const { texts } = historyIndexOf(workspace.branch);
+  const isHalf = together.length >= Math.max(TOGETHER.least, words.size / 2);
+  return isHalf && (asks || together.some((term) => texts.isRare(term)));
 }
 
 export function isShown(excerpt: string, texts: readonly string[]): boolean {

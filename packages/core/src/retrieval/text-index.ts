@@ -33,6 +33,8 @@ interface Passage {
 /** Without an exact match, a score below this share of the best is noise. */
 const FLOOR = 0.15;
 
+const RARE = { passages: 5, share: 0.01 };
+
 /** How many lexical candidates a second ranking may reorder. */
 const FUSED = 100;
 
@@ -72,6 +74,11 @@ export class TextIndex<Item> {
 
   document(document: number): { item: Item; text: string } | undefined {
     return this.#documents[document];
+  }
+
+  /** Whether so few passages hold a term that it points to them. */
+  isRare(term: string): boolean {
+    return this.#postings.of(term).length / 2 <= Math.max(RARE.passages, RARE.share * this.#passages.length);
   }
 
   /** The best documents, each once, with its best passage. */
@@ -122,7 +129,7 @@ export class TextIndex<Item> {
     let bar = { exact: 0, score: 0 };
     for (let passage = this.#passages.length - 1; passage >= 0; passage--) {
       const mask = scores.masks[passage] ?? 0;
-      if (mask === 0) continue;
+      if (mask === 0 && query.terms.size > 0) continue;
       let possible = 0;
       for (const literal of literals) if ((mask & literal.mask) === literal.mask) possible++;
       if (possible < bar.exact) continue;
@@ -134,6 +141,7 @@ export class TextIndex<Item> {
       if ((possible === bar.exact && score < bar.score) || accepts?.(stored.item) === false) continue;
       const text = possible > 0 ? stored.text.slice(start, end) : "";
       const exact = literals.filter((literal) => (mask & literal.mask) === literal.mask && literal.pattern.test(text));
+      if (mask === 0 && exact.length === 0) continue;
       const rival = kept.get(document);
       if (rival && (rival.exact.length - exact.length || rival.score - score) > 0) continue;
       kept.set(document, { document, passage, exact, score, boost: factor });
@@ -182,6 +190,7 @@ export class TextIndex<Item> {
 function literalMasks({ literals }: Query, { terms, absent }: Scores): (Literal & { mask: number })[] {
   return literals.flatMap((literal) => {
     const mask = terms.reduce((all, { term, bit }) => (literal.terms.includes(term) ? all | bit : all), 0);
-    return mask === 0 || literal.terms.some((term) => absent.includes(term)) ? [] : { ...literal, mask };
+    const isHopeless = literal.terms.some((term) => mask === 0 || absent.includes(term));
+    return isHopeless ? [] : { ...literal, mask };
   });
 }

@@ -39,12 +39,14 @@ const SCORED_CHARACTERS = 300;
 /** The first candidate, which is the strictest and newest, scores this much more than the last would. */
 const HEAD_START = 0.5;
 
+const LATER_PARTS = /^[A-Z]\w{2,}$/;
+
 /** The best entries for a query. The order does not depend on the order in which files were indexed. */
 export function searchEntries(index: SessionIndex, format: SessionFormat, request: SearchRequest): Hit[] {
   const query = parseQuery(request.query);
   const find = matchFinder(request.query, query);
   const [only, ...others] = request.sessions;
-  if (!only || query.terms.size === 0) return [];
+  if (!only || query.terms.size + query.literals.length === 0) return [];
   const hitOf = ({ text, ...found }: Found, at: number): Hit => ({ ...found, ...snippetOf(text, at, find) });
   if (others.length === 0 && only.state.size <= MOST_BYTES_IN_MEMORY) {
     const { limit, likenesses } = request;
@@ -52,7 +54,9 @@ export function searchEntries(index: SessionIndex, format: SessionFormat, reques
     const hits = wholeSession(index, format, only).search(query, { limit, completes: true, likeness });
     return hits.map(({ item, start, end }) => hitOf(item, start + find.best(item.text.slice(start, end))));
   }
-  const pool = candidates(index, format, request, query).map((found) => ({ found, at: find.best(found.text) }));
+  const indexed = query.terms.size > 0 ? candidates(index, format, request, query) : [];
+  const entries = indexed.length > 0 ? indexed : unindexed(index, format, request, query);
+  const pool = entries.map((found) => ({ found, at: find.best(found.text) }));
   return ordered(pool, query)
     .slice(0, request.limit)
     .map(({ found, at }) => hitOf(found, at));
@@ -69,14 +73,36 @@ function wholeSession(index: SessionIndex, format: SessionFormat, session: Index
   const name = `${session.path}\n${session.state.stamp}\n${session.state.checksum}`;
   if (last?.name === name) return last.texts;
   const texts = new TextIndex<Found>({ neighbours: ({ role }) => role === "user" || role === "assistant" });
-  const places = [...index.places(session.row, 0)];
-  const entries = textsOrNull(format, session.path, places);
-  for (const [position, entry] of entries?.entries() ?? []) {
-    const found = foundOf(entry, session, places[position]?.id ?? "");
-    texts.add(found, found.text);
-  }
+  const entries = entriesOf(index, format, session);
+  for (const found of entries ?? []) texts.add(found, found.text);
   last = entries ? { name, texts } : undefined;
   return texts;
+}
+
+/** Undefined if the file has changed since it was listed. */
+function entriesOf(index: SessionIndex, format: SessionFormat, session: IndexedSession): Found[] | undefined {
+  const places = [...index.places(session.row, 0)];
+  return textsOrNull(format, session.path, places)?.map((entry, at) => foundOf(entry, session, places[at]?.id ?? ""));
+}
+
+/**
+ * FTS5 holds no symbols, and takes a camelCase name for one word: splitting names would make indexing half as slow
+ * again. So for symbols, or a name's later parts, the first sessions are read, as many as would fit in memory.
+ */
+function unindexed(index: SessionIndex, format: SessionFormat, request: SearchRequest, query: Query): Found[] {
+  const asked = request.query.trim();
+  if (query.terms.size > 0 && !LATER_PARTS.test(asked)) return [];
+  const holds = ({ text }: Found): boolean =>
+    query.terms.size > 0 ? text.includes(asked) : query.literals.some(({ pattern }) => pattern.test(text));
+  let found: Found[] = [];
+  let room = MOST_BYTES_IN_MEMORY;
+  for (const session of request.sessions) {
+    if (found.length >= request.limit) break;
+    if (session.state.size > room) continue;
+    room -= session.state.size;
+    found = found.concat(entriesOf(index, format, session)?.filter(holds).reverse() ?? []);
+  }
+  return found.slice(0, request.limit);
 }
 
 /** What FTS5 finds, by the strictest expression first, and then the newest. */

@@ -41,7 +41,7 @@ function startsWord(text: string, at: number): boolean {
 
 export function matchFinder(text: string, query: Query): MatchFinder {
   const terms = termsOf(text);
-  const phrase = patternOf(terms.flat());
+  const phrase = terms.length > 0 ? patternOf(terms.flat()) : (query.literals[0]?.pattern.source ?? "");
   const whole = new RegExp(phrase, "giu");
   const telling = terms.filter(
     (words) => words.length > 1 || words.flatMap(partsOf).some((part) => query.terms.has(termOf(part))),

@@ -136,11 +136,12 @@ function judgedMatches(occasion: Occasion, query: Query): Judged[] {
 }
 
 function candidateView(
-  { candidate: { item, document, score, signals }, section, text, verdict }: Judged,
+  { candidate: { item, document, score, signals }, excerpt, verdict }: Judged,
   { workspace: { branch }, count }: Occasion,
   query: Query,
   retrievedAt: Set<number | undefined>,
 ): CandidateView {
+  const { section, text } = excerpt();
   return {
     document,
     entryId: branch.at(item.at).id,
