@@ -1,28 +1,15 @@
 /** Where Pi keeps its settings and sessions. */
 
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { agentDir, expand, processSurroundings, type Surroundings } from "@plimsoll/engine/storage/agent-dir";
 import { parse } from "jsonc-parser";
 import { asFields, asText, type Fields } from "./session/fields.ts";
 
 /** Deep enough for sub-agents' folders below a project's, and a bound on opening a whole disk by mistake. */
 const MAX_DEPTH = 6;
 
-export interface Surroundings {
-  env: Record<string, string | undefined>;
-  cwd: string;
-  home: string;
-}
-
-export function processSurroundings(): Surroundings {
-  return { env: process.env, cwd: process.cwd(), home: homedir() };
-}
-
-export function agentDir({ env, cwd, home }: Surroundings = processSurroundings()): string {
-  return env.PI_CODING_AGENT_DIR ? resolve(cwd, expand(env.PI_CODING_AGENT_DIR, home)) : join(home, ".pi", "agent");
-}
+export { agentDir, expand, processSurroundings, type Surroundings };
 
 /**
  * Every folder that Pi may have written sessions to, whether or not it exists. One setting outranks another in Pi, but
@@ -86,11 +73,6 @@ function mayHoldSessions(child: Dirent): boolean {
 
 function sessionDirIn(folder: string): string {
   return asText(readPiJson(join(folder, "settings.json")).sessionDir);
-}
-
-export function expand(path: string, home: string): string {
-  if (path.startsWith("file://")) return unlessUnreadable(() => fileURLToPath(path)) ?? path;
-  return /^~($|[/\\])/.test(path) ? join(home, path.slice(1)) : path;
 }
 
 function unlessUnreadable<Result>(read: () => Result): Result | null {

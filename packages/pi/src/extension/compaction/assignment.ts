@@ -1,3 +1,4 @@
+import { AFTER_OVERFLOW } from "@plimsoll/core/adapter/overflow";
 import { type Budget, budgetFor } from "@plimsoll/core/budget/budget";
 import { earlierSummary } from "@plimsoll/core/compaction/earlier-summary";
 import type { SummaryGraph } from "@plimsoll/core/compaction/graph";
@@ -24,9 +25,6 @@ export interface Order {
   /** The size of a request that the session's model has refused as too long. */
   refusedTokens?: number;
 }
-
-/** After a provider refuses a request as too long, the next ones are at most this share of it. */
-export const AFTER_OVERFLOW = 0.6;
 
 export function graphOf(session: LiveSession): SummaryGraph {
   return summaryGraphOf(session.adapter.context.sessionManager.getBranch().map((entry) => toEntry(entry)));

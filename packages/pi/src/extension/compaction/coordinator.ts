@@ -3,9 +3,10 @@ import type {
   SessionBeforeCompactEvent,
   SessionBeforeCompactResult,
 } from "@earendil-works/pi-coding-agent";
+import { AFTER_OVERFLOW } from "@plimsoll/core/adapter/overflow";
 import { idleCut, type Need, needOf } from "@plimsoll/core/compaction/need";
 import type { LiveSession } from "../live-session.ts";
-import { AFTER_OVERFLOW, growthOf } from "./assignment.ts";
+import { growthOf } from "./assignment.ts";
 import { Run } from "./run.ts";
 
 /**

@@ -1,10 +1,11 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { ToolCallGuard } from "@plimsoll/engine/privacy/tool-calls";
+import { modelKey } from "../../session/messages.ts";
 import type { PiMessage } from "../pi-types.ts";
 import { causeOf, type GateHost, type PrivacyGate } from "./gate.ts";
 import { harmlessMessages, refuse } from "./refusal.ts";
 import { RequestGuard } from "./requests.ts";
 import { SummaryGuard } from "./summaries.ts";
-import { ToolCallGuard } from "./tool-calls.ts";
 
 export interface GuardedSession extends GateHost {
   privacy: PrivacyGate;
@@ -28,7 +29,11 @@ export function guardWaysOut(pi: ExtensionAPI, sessionOf: (context: ExtensionCon
     guards ??= {
       requests: new RequestGuard(session, session.privacy),
       summaries: new SummaryGuard(session.privacy, pi),
-      tools: new ToolCallGuard(session.privacy),
+      tools: new ToolCallGuard({
+        secretOf: (placeholder) => session.privacy.secretOf(placeholder),
+        unfiltered: () => session.privacy.unfiltered,
+        caller: () => modelKey(session.privacy.call?.model?.provider, session.privacy.call?.model?.id),
+      }),
     };
     return guards;
   };

@@ -1,15 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
-import type { ExtensionContext, ToolCallEvent, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
+import type { Message } from "@plimsoll/core/history/message";
 import { MEMORY_TOOL } from "@plimsoll/core/memory/tool";
 import { WITHHELD_TEXT } from "@plimsoll/core/privacy/levels";
 import { PLACEHOLDER, type Secret } from "@plimsoll/core/privacy/secrets";
 import { mapStrings, stringsIn } from "@plimsoll/core/privacy/strings";
 import { isRecallTool } from "@plimsoll/core/recall/tools";
-import { findSecrets } from "@plimsoll/engine/privacy/secret-scanner";
-import { printable } from "@plimsoll/engine/text/printable";
-import { modelKey } from "../../session/messages.ts";
-import type { PrivacyGate } from "./gate.ts";
+import { printable } from "../text/printable.ts";
 import { fileAt, wasMadeUpBy, wasReadFrom } from "./secret-origins.ts";
+import { findSecrets } from "./secret-scanner.ts";
 
 const LARGEST_FILE = 50_000_000;
 const LONGEST_SHOWN = 2000;
@@ -18,6 +16,33 @@ const SHELL_SAFE = /^[\w@%+=:,./!^-]+$/;
 /** A placeholder that a fold has cut, or that the model has shortened or miscopied. */
 const DAMAGED = new RegExp(`(?!${PLACEHOLDER.source})(?:REDACTED_SECRET|redacted_secret)\\w*`, "g");
 const COPY_INSTEAD = "Copy the value with a command that does not print it, or ask the user to enter it.";
+
+interface KnownSecrets {
+  secretOf(placeholder: string): Secret | undefined;
+  /** The branch as it is stored. */
+  unfiltered(): readonly Message[];
+  /** The `provider/id` of the model that made the call. */
+  caller(): string;
+}
+
+interface ToolCall {
+  toolName: string;
+  /** Changed in place, so it must be a copy of the stored arguments. */
+  input: object;
+}
+
+interface ToolSurroundings {
+  cwd: string;
+  /** Whether there is a user to ask. */
+  hasUI: boolean;
+  ui: { confirm(title: string, question: string, options: { signal?: AbortSignal }): Promise<boolean> };
+  signal?: AbortSignal;
+}
+
+interface Refusal {
+  block: true;
+  reason: string;
+}
 
 /** Where a call would put a secret. */
 interface Use {
@@ -30,19 +55,19 @@ interface Use {
 }
 
 /**
- * Turns placeholders in a call's arguments back into their values, so that redaction never damages a file. Pi runs the
- * tool on a copy of the arguments, so the stored call keeps its placeholders.
+ * Turns placeholders in a call's arguments back into their values, so that redaction never damages a file. A tool runs
+ * on a copy of the arguments, so the stored call keeps its placeholders.
  */
 export class ToolCallGuard {
-  readonly #gate: PrivacyGate;
+  readonly #known: KnownSecrets;
   readonly #answers = new Map<string, boolean>();
 
-  constructor(gate: PrivacyGate) {
-    this.#gate = gate;
+  constructor(known: KnownSecrets) {
+    this.#known = known;
   }
 
-  /** If this throws, Pi blocks the call. */
-  async beforeTool(event: ToolCallEvent, context: ExtensionContext): Promise<ToolCallEventResult | undefined> {
+  /** If this throws, the call must not run. */
+  async beforeTool(event: ToolCall, context: ToolSurroundings): Promise<Refusal | undefined> {
     const { toolName, input } = event;
     const texts = isRecallTool(toolName) || toolName === MEMORY_TOOL.name ? [] : stringsIn(input);
     const found = (pattern: RegExp): string[] => [...new Set(texts.flatMap((text) => text.match(pattern) ?? []))];
@@ -51,19 +76,19 @@ export class ToolCallGuard {
 
     const use = useOf(toolName, input, context.cwd);
     // A file about redaction may really hold these words.
-    const meant = placeholders.filter((name) => !use.fileText.includes(name) || this.#gate.secretOf(name));
+    const meant = placeholders.filter((name) => !use.fileText.includes(name) || this.#known.secretOf(name));
     if (gaps.some((gap) => !use.fileText.includes(gap))) {
       return blocked(
         "It holds the note that stands for withheld text, which cannot be restored. Edit only the text around that part, and leave the note out.",
       );
     }
-    const unknown = meant.find((name) => !this.#gate.secretOf(name)) ?? damaged.find((word) => doesHarm(word, use));
+    const unknown = meant.find((name) => !this.#known.secretOf(name)) ?? damaged.find((word) => doesHarm(word, use));
     if (unknown) {
       return blocked(
         `${unknown} is not a placeholder from this session. Read the file again and copy it exactly, or ask the user for the value.`,
       );
     }
-    const secrets = meant.flatMap((name) => this.#gate.secretOf(name) ?? []);
+    const secrets = meant.flatMap((name) => this.#known.secretOf(name) ?? []);
     const unsafe = "command" in input ? secrets.find(({ value }) => !SHELL_SAFE.test(value)) : undefined;
     if (unsafe)
       return blocked(`The value of ${unsafe.placeholder} has characters that a shell would change. ${COPY_INSTEAD}`);
@@ -81,14 +106,13 @@ export class ToolCallGuard {
     return undefined;
   }
 
-  #needsNoConsent({ value }: Secret, { file, fileText }: Use, { cwd }: ExtensionContext): boolean {
-    const model = this.#gate.call?.model;
-    const messages = this.#gate.unfiltered;
+  #needsNoConsent({ value }: Secret, { file, fileText }: Use, { cwd }: ToolSurroundings): boolean {
+    const messages = this.#known.unfiltered();
     const isItsFile = file !== undefined && (fileText.includes(value) || wasReadFrom(messages, value, file, cwd));
-    return isItsFile || wasMadeUpBy(messages, value, modelKey(model?.provider, model?.id));
+    return isItsFile || wasMadeUpBy(messages, value, this.#known.caller());
   }
 
-  async #objection(secrets: Secret[], use: Use, { hasUI, ui, signal }: ExtensionContext): Promise<string | undefined> {
+  async #objection(secrets: Secret[], use: Use, { hasUI, ui, signal }: ToolSurroundings): Promise<string | undefined> {
     const unasked = secrets.filter((secret) => !this.#answers.has(keyOf(secret, use)));
     if (unasked[0] && !hasUI) {
       return `${unasked[0].placeholder} stands for a secret. Using it outside the file that holds it needs the user's consent, and nobody can be asked in this mode. ${COPY_INSTEAD}`;
@@ -118,7 +142,7 @@ function doesHarm(word: string, { fileText }: Use): boolean {
   return !fileText.includes(word) && (/T_[0-9a-f]+$/.test(word) || findSecrets(fileText).length > 0);
 }
 
-function blocked(reason: string): ToolCallEventResult {
+function blocked(reason: string): Refusal {
   return { block: true, reason: `Plimsoll did not run this call. ${reason}` };
 }
 
