@@ -1,8 +1,15 @@
 // Writes dist/. With names as arguments, it builds only those parts.
+import { declarationsPart } from "./build/declarations-part.ts";
 import { desktopPart } from "./build/desktop-part.ts";
 import { grammarsPart } from "./build/grammars-part.ts";
 import { nodeParts } from "./build/node-bundles.ts";
 import { buildIfChanged } from "./build/part.ts";
+
+const library = {
+  library: "packages/adapter-kit/src/plimsoll.ts",
+  "library-reference-adapter": "packages/adapter-kit/src/reference-adapter.ts",
+  "library-conformance": "packages/adapter-kit/src/conformance.ts",
+};
 
 const parts = [
   ...nodeParts({
@@ -14,7 +21,9 @@ const parts = [
     "project-indexer": { entry: "packages/engine/src/project/indexer.ts" },
     embedder: { entry: "packages/engine/src/semantic/embedding-worker.ts" },
     worker: { entry: "packages/inspector/src/workers/worker.ts" },
+    library: { entry: library.library, entryPoints: library, splitting: true },
   }),
+  declarationsPart(Object.values(library)),
   grammarsPart,
   desktopPart("renderer"),
   desktopPart("main", ["packages", "apps/desktop/preload"]),

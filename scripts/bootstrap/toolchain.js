@@ -5,7 +5,7 @@ import { fail, fromRoot, run } from "./project.js";
 
 const PREFIX = fromRoot(".toolchain/node24");
 const NODE = join(PREFIX, process.platform === "win32" ? "node.exe" : "bin/node");
-const FINISHED = join(PREFIX, ".finished");
+const FINISHED = ".finished";
 
 /** @returns {boolean} */
 export function thisNodeWillDo() {
@@ -20,22 +20,48 @@ export function thisNodeWillDo() {
  */
 export function ensureNode() {
   if (thisNodeWillDo()) return process.execPath;
-  if (!existsSync(FINISHED)) installNode();
+  if (!isInstalled(PREFIX)) installNode();
   process.env.PATH = dirname(NODE) + delimiter + process.env.PATH;
   return NODE;
+}
+
+/** @returns {string | undefined} */
+export function findConda() {
+  return findProgram(["micromamba", "mamba", "conda"]) ?? process.env.MAMBA_EXE ?? process.env.CONDA_EXE;
+}
+
+/**
+ * Puts a package from conda-forge into a folder, unless it is there. Returns whether it now is.
+ * @param {string} conda
+ * @param {string} prefix
+ * @param {string} spec
+ * @returns {boolean}
+ */
+export function installFromConda(conda, prefix, spec) {
+  if (isInstalled(prefix)) return true;
+  rmSync(prefix, { recursive: true, force: true });
+  const create = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"];
+  if (run(conda, [...create, spec], { stdio: ["ignore", "ignore", "inherit"] }) !== 0) return false;
+  writeFileSync(join(prefix, FINISHED), "");
+  return true;
+}
+
+/**
+ * @param {string} prefix
+ * @returns {boolean}
+ */
+export function isInstalled(prefix) {
+  return existsSync(join(prefix, FINISHED));
 }
 
 /** @returns {void} */
 function installNode() {
   const have = `This is Node ${process.versions.node}`;
-  const conda = findProgram(["micromamba", "mamba", "conda"]) ?? process.env.MAMBA_EXE ?? process.env.CONDA_EXE;
+  const conda = findConda();
   if (!conda) fail(`${have}. Install Node 24 (or 22.19+), or micromamba so that this command can fetch it.`);
 
   console.error(`${have}; getting Node 24 from conda-forge into .toolchain/`);
-  rmSync(PREFIX, { recursive: true, force: true });
-  const create = ["create", "--yes", "--quiet", "--prefix", PREFIX, "--override-channels", "--channel", "conda-forge"];
-  if (run(conda, [...create, "nodejs=24"], { stdio: ["ignore", "ignore", "inherit"] }) !== 0) {
+  if (!installFromConda(conda, PREFIX, "nodejs=24")) {
     fail(`${conda} could not get Node 24. Install Node 24 (or 22.19+) and run this again.`);
   }
-  writeFileSync(FINISHED, "");
 }

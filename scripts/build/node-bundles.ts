@@ -4,7 +4,7 @@ import type { BuildOptions, Plugin } from "esbuild";
 import { fromRoot } from "../bootstrap/project.js";
 import type { Part } from "./part.ts";
 
-export interface NodeBundle extends Pick<BuildOptions, "splitting" | "external" | "target" | "banner"> {
+export interface NodeBundle extends Pick<BuildOptions, "entryPoints" | "splitting" | "external" | "target" | "banner"> {
   entry: string;
 }
 

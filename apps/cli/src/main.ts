@@ -139,7 +139,12 @@ program
 program
   .command("doctor")
   .description("check the installation, the settings, the index and the session files")
-  .action(async (options) => (await import("./commands/doctor.ts")).doctor(options));
+  .option("--conformance", "check the adapters against their contract instead")
+  .action(async (options) =>
+    options.conformance
+      ? (await import("./commands/conformance.ts")).conformance(options)
+      : (await import("./commands/doctor.ts")).doctor(options),
+  );
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,0 +1,5 @@
+/** `plimsoll/conformance`. */
+
+export type { ConformanceFixture, ConformanceSubject } from "@plimsoll/core/adapter/conformance-subject";
+export { checkConformance } from "./conformance/check-conformance.ts";
+export type { ConformanceResult } from "./conformance/result.ts";

@@ -1,0 +1,46 @@
+import { expect, it } from "vitest";
+import { readChatStream } from "./chat-stream.ts";
+
+const delta = (fields, finish_reason = null) => ({ choices: [{ delta: fields, finish_reason }] });
+const piece = (index, id, name, json) => delta({ tool_calls: [{ index, id, function: { name, arguments: json } }] });
+
+/** One byte at a time, so that every boundary is an awkward one. */
+function streamOf(...chunks) {
+  const text = `: keep-alive\r\n\r\n${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\r\n\r\n`).join("")}`;
+  return ReadableStream.from([...Buffer.from(text)].map((byte) => Uint8Array.of(byte)));
+}
+
+it("puts together text, thinking, interleaved calls and usage", async () => {
+  const pieces = [];
+  const stream = streamOf(
+    delta({ reasoning_content: "Hm." }),
+    delta({ content: "Grüß " }),
+    delta({ content: "🙂" }),
+    piece(0, "a", "read", '{"pa'),
+    piece(1, "b", "list", ""),
+    piece(0, null, null, 'th":"x"}'),
+    piece(1, "c", "stat", "{}"),
+    delta({}, "tool_calls"),
+    { choices: [], usage: { prompt_tokens: 100, completion_tokens: 7, prompt_tokens_details: { cached_tokens: 60 } } },
+  );
+  expect(await readChatStream(stream, (text) => pieces.push(text))).toEqual({
+    content: [
+      { type: "thinking", thinking: "Hm." },
+      { type: "text", text: "Grüß 🙂" },
+      { type: "toolCall", id: "a", name: "read", arguments: { path: "x" } },
+      { type: "toolCall", id: "b", name: "list", arguments: {} },
+      { type: "toolCall", id: "c", name: "stat", arguments: {} },
+    ],
+    usage: { input: 40, cacheRead: 60, output: 7 },
+    cutShort: false,
+  });
+  expect(pieces).toEqual(["Grüß ", "🙂"]);
+});
+
+it.each([
+  [[delta({ content: "Half" })], "ended before"],
+  [[{ error: { message: "Overloaded" } }], "Overloaded"],
+  [[piece(0, "a", "write", '{"content":"cut'), delta({}, "length")], "not a JSON object"],
+])("gives no reply for %j", async (chunks, cause) => {
+  await expect(readChatStream(streamOf(...chunks))).rejects.toThrow(cause);
+});

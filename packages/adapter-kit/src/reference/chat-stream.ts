@@ -1,0 +1,94 @@
+import { randomUUID } from "node:crypto";
+import type { AssistantMessage, ToolCallBlock } from "@plimsoll/core/history/message";
+import * as z from "zod";
+import { type Completion, TransportError } from "./transport.ts";
+
+const [text, count] = [z.string().nullish(), z.number().nullish()];
+const callDelta = z.object({ index: count, id: text, function: z.object({ name: text, arguments: text }).nullish() });
+const delta = z.object({
+  content: text,
+  reasoning_content: text,
+  reasoning: text,
+  tool_calls: z.array(callDelta).nullish(),
+});
+const chunkSchema = z.object({
+  error: z.unknown().optional(),
+  choices: z.array(z.object({ delta: delta.nullish(), finish_reason: text })).nullish(),
+  usage: z
+    .object({
+      prompt_tokens: count,
+      completion_tokens: count,
+      prompt_tokens_details: z.object({ cached_tokens: count }).nullish(),
+    })
+    .nullish(),
+});
+
+interface PartialCall {
+  index: number | null | undefined;
+  id: string;
+  name: string;
+  json: string;
+}
+
+/** Reads a streamed Chat Completions reply. One that breaks off is thrown, so no half of it reaches the history. */
+export async function readChatStream(
+  body: ReadableStream<BufferSource>,
+  onText?: (text: string) => void,
+): Promise<Completion> {
+  const calls: PartialCall[] = [];
+  let [said, thought, ending] = ["", "", ""];
+  let usage: Completion["usage"];
+  for await (const data of eventsOf(body)) {
+    if (data === "[DONE]") break;
+    const chunk = chunkSchema.parse(JSON.parse(data));
+    if (chunk.error)
+      throw new TransportError("passing", `The server reported an error: ${JSON.stringify(chunk.error)}`);
+    const { delta, finish_reason } = chunk.choices?.[0] ?? {};
+    if (delta?.content) onText?.(delta.content);
+    said += delta?.content ?? "";
+    thought += delta?.reasoning_content ?? delta?.reasoning ?? "";
+    for (const piece of delta?.tool_calls ?? []) addPiece(calls, piece);
+    ending = finish_reason || ending;
+    if (!chunk.usage) continue;
+    const cacheRead = chunk.usage.prompt_tokens_details?.cached_tokens ?? 0;
+    usage = {
+      input: (chunk.usage.prompt_tokens ?? 0) - cacheRead,
+      cacheRead,
+      output: chunk.usage.completion_tokens ?? 0,
+    };
+  }
+  if (!ending) throw new TransportError("passing", "The reply ended before the server had finished it.");
+  const content: AssistantMessage["content"] = thought ? [{ type: "thinking", thinking: thought }] : [];
+  if (said) content.push({ type: "text", text: said });
+  return { content: [...content, ...calls.map(finished)], usage, cutShort: ending === "length" };
+}
+
+async function* eventsOf(body: ReadableStream<BufferSource>): AsyncGenerator<string> {
+  let rest = "";
+  for await (const piece of body.pipeThrough(new TextDecoderStream())) {
+    const lines = (rest + piece).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) if (/^data:\s*\S/.test(line)) yield line.slice("data:".length).trim();
+  }
+}
+
+/** Some servers number no call, or give them all one number, so a new id also starts a new call. */
+function addPiece(calls: PartialCall[], { index, id, function: called }: z.output<typeof callDelta>): void {
+  let call = calls.findLast((each) => each.index === index);
+  if (!call || (id && call.id && id !== call.id)) {
+    call = { index, id: "", name: "", json: "" };
+    calls.push(call);
+  }
+  call.id ||= id ?? "";
+  call.name ||= called?.name ?? "";
+  call.json += called?.arguments ?? "";
+}
+
+function finished({ id, name, json }: PartialCall): ToolCallBlock {
+  try {
+    const values = z.record(z.string(), z.unknown()).parse(JSON.parse(json || "{}"));
+    return { type: "toolCall", id: id || `call_${randomUUID().slice(0, 8)}`, name, arguments: values };
+  } catch {
+    throw new TransportError("passing", `The arguments of the model's call to ${name} are not a JSON object.`);
+  }
+}
