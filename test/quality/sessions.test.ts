@@ -150,6 +150,13 @@ it("reports a session that cannot be read, and scores the rest", async () => {
   expect(headline).toContain("evidence recall is not measured as recorded");
 });
 
+it("does not count a file that holds no session as one", async () => {
+  const { add, view, pathOf } = archive();
+  add("good", READ);
+  for (const [name, text] of Object.entries({ blank: "", notes: "Some notes\n" })) fileWith(text, pathOf(name));
+  expect((await view()).headline).toMatch(/in 1 session,.* 2 sessions could not be scored/);
+});
+
 it("leaves a redacted session out of the totals, and calls it unreliable when it is alone", async () => {
   const { add, view, listed, pathOf } = archive();
   const redacted = fileWith(new ShopSession().ask("Fix it").read(60, "src/cart.ts", "x").text, pathOf("redacted"));
@@ -170,8 +177,8 @@ it("does not let a dearer recording pass for a saving", async () => {
   });
   const headline = async (total) =>
     (await view({ keys: [sessionKey(add(`paid${total}`, [user("Hi"), reply("Yes", paid(total))]))] })).headline;
-  expect(await headline(3)).toMatch(/The recording cost \$3\.00 and Pi alone is simulated at .*not .*saving/);
-  expect(await headline(0.006)).not.toContain("The recording");
+  expect(await headline(3)).toMatch(/saving is not against the recorded \$3\.00: Pi alone is simulated at/);
+  expect(await headline(0.006)).not.toContain("the recorded");
 });
 
 it("gives the same figures on worker threads as on this one", async () => {

@@ -25,9 +25,12 @@ export interface ScoringTask {
   copied: ReadonlySet<number>;
 }
 
-/** Scoring reads every entry several times, so they are all kept. */
+/** Scoring reads every entry several times, so they are all kept. Throws if the file holds no session. */
 export function analysisForScoring(path: string, catalogue: Catalogue, agentDir: string): SessionAnalysis {
-  return analysisOf(new OpenSession(path, { keepsBodies: true }), catalogue, agentDir);
+  const session = new OpenSession(path, { keepsBodies: true });
+  const fatal = session.read.problems.find(({ kind }) => kind === "notASession");
+  if (fatal) throw new Error(`${path}: ${fatal.message}`);
+  return analysisOf(session, catalogue, agentDir);
 }
 
 /** Each contender's slices, or null if the job was cancelled. It advances the job by one for each call. */

@@ -40,8 +40,6 @@ export function* sessionsOf(run: RankingRun, accepts = (_session: RunSession): b
     onProgress?.(sessions, mostSessions(run));
     const analysis = analysisForScoring(path, catalogue, agentDir);
     const { read } = analysis.session;
-    const fatal = read.problems.find(({ kind }) => kind === "notASession");
-    if (fatal) throw new Error(`${path}: ${fatal.message}`);
     const { settings } = new SettingsFiles(agentDir, read.header?.cwd || undefined).current();
     const session = { analysis, settings, marks: marksOf(analysis.session) };
     if (!accepts(session) || session.marks.some((mark) => seen.has(mark))) continue;

@@ -29,5 +29,5 @@ export function doubtOf(sent: readonly Sent[]): string {
 /** Side by side, a recording that cost more than its own simulation would pass for a saving. */
 export function recordedGapOf(recordedCost: number, stockCost: number): string {
   if (stockCost === 0 || recordedCost <= stockCost * CLOSE_COST + CENT) return "";
-  return ` The recording cost ${dollars(recordedCost)} and Pi alone is simulated at ${dollars(stockCost)}: that gap is what a replay cannot reproduce, such as cache misses and old prices, and not Plimsoll's saving.`;
+  return ` A saving is not against the recorded ${dollars(recordedCost)}: Pi alone is simulated at ${dollars(stockCost)}, without chance cache misses or old prices.`;
 }
