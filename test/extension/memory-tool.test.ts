@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Pi } from "../support/pi.ts";
 import { startWithPlimsoll, toolNames } from "../support/plimsoll-pi.ts";
@@ -92,4 +93,20 @@ test("an agreement opens when both sides accept it, and its command's success fu
   expect(await pi.command("/context memory")).toContain("open");
   await say(pi, "Try again.", { command: "test -f done" }, "bash");
   expect(await pi.command("/context memory list all")).toMatch(/fulfilled[\s\S]*exited with 0/);
+});
+
+test("an agreement that is bound to a todo item is fulfilled when that item is ticked", async () => {
+  const todo = join(
+    import.meta.dirname,
+    "../../node_modules/@earendil-works/pi-coding-agent/examples/extensions/todo.ts",
+  );
+  await using pi = await startWithPlimsoll({ args: ["--extension", todo] }, { memory: { automatic: true } });
+  await say(pi, "Plan it.", { action: "add", text: "Ship" }, "todo");
+  const terms = { quote: "You will tick Ship", type: "agreement" };
+  expect(await save(pi, "You will tick Ship.", { ...terms, todo: "Sail" })).toContain("exactly one unfinished item");
+  const [id] = referencesIn(await save(pi, "You will tick Ship.", { ...terms, todo: "Ship" }));
+  pi.answer(true);
+  expect(await say(pi, "Agreed?", { action: "accept", id })).toContain("is now open");
+  await say(pi, "Go on.", { action: "toggle", id: 1 }, "todo");
+  expect(await pi.command("/context memory list all")).toMatch(/fulfilled[\s\S]*The work itself was not checked/);
 });

@@ -144,3 +144,36 @@ test("project memory crosses sessions only when asked to, and an exclusion outla
   await pi.command(`/context memory include ${sessionId}`);
   expect(await ask(pi, "Go on.")).toContain("Tuesdays");
 });
+
+test("a large pin is in every call of a turn that outgrows the window, and in the retry of one that is refused", async () => {
+  const lines = (name: string) =>
+    Array.from({ length: 500 }, (_, line) => `${name} has line ${line} and little else`).join("\n");
+  const names = ["a", "b", "c", "d", "e", "f", "g", "h"];
+  await using pi = await startWithPlimsoll(
+    { model: "messages/32k", files: Object.fromEntries(names.map((name) => [name, lines(name)])) },
+    { compaction: { model: "none" } },
+  );
+  await pi.command(`/context pin ${PIN} ${"and take care ".repeat(270)}`);
+  const reads = names.map((path) => ({ calls: [{ name: "read", arguments: { path } }] }));
+  pi.provider.script(...reads, { error: "prompt is too long: 40000 tokens > 32000 maximum", status: 400 }, "Done.");
+  await pi.prompt("Read them all.");
+  expect(pi.provider.lastRequest().text).toContain("<folded-history>");
+  expect(pi.provider.requests.map(({ text }) => times(text, PIN))).toEqual(Array(10).fill(1));
+});
+
+test("a pin that DS4 stored is sent without its secret, and can be unpinned", async () => {
+  await using pi = await startWithPlimsoll();
+  await ask(pi, "Hello.");
+  const item = { id: "ds4-pin", scope: "session", content: `Push with ${TOKEN} only`, createdAt: 1 };
+  const data = { schemaVersion: 1, mutationId: "m", createdAt: 1, operation: "add", item };
+  const parentId = (await pi.entries()).at(-1)?.id;
+  const entry = { type: "custom", id: "d", parentId, timestamp: new Date(), customType: "ds4-context-pin-v1", data };
+  appendFileSync(await pi.sessionFile(), `${JSON.stringify(entry)}\n`);
+  await pi.restart();
+  const sent = await ask(pi, "Go on.");
+  expect(sent).toMatch(/Push with REDACTED_SECRET_\w+ only/);
+  await pi.restart();
+  expect((await ask(pi, "And on.")).startsWith(sent)).toBe(true);
+  await pi.command("/context unpin ds4-pin");
+  expect(await ask(pi, "Go on.")).not.toContain("Push with");
+});

@@ -128,6 +128,9 @@ export class MemorySections implements StandingSource {
 
   #section(record: MemoryRecord, reason: string, lookup?: Showing["lookup"]): Section[] {
     const section = sectionOf(record, { filter: this.#filter, now: Date.now(), reason, lookup });
+    const { privacy } = this.#session;
+    // Filtering what is filtered already might change it again, and that must not call for a fold on every call.
+    if (section && privacy.isOn) this.#clear(section, privacy.view());
     return section ? [section] : [];
   }
 
@@ -152,8 +155,12 @@ export class MemorySections implements StandingSource {
     if (cleared?.view === view && cleared.revision === view.revision) return true;
     const text = textOfRope(section.rope);
     if (this.#filter(text, level).text !== text) return false;
-    this.#cleared.set(section, { view, revision: view.revision });
+    this.#clear(section, view);
     return true;
+  }
+
+  #clear(section: Section, view: FilteredHistory): void {
+    this.#cleared.set(section, { view, revision: view.revision });
   }
 }
 
