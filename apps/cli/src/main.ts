@@ -5,6 +5,7 @@ import { printable } from "@plimsoll/engine/text/printable";
 import { REPORT_FORMATS } from "@plimsoll/inspector/report/formats";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { installation } from "./installation.ts";
+import { addMemoryCommands } from "./memory-commands.ts";
 
 function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
@@ -104,6 +105,8 @@ config
   .command("schema")
   .description("print the file's JSON Schema")
   .action(async () => (await import("./commands/config.ts")).schema());
+
+addMemoryCommands(program);
 
 const ranking = program.command("ranking").description("learn an order for what folds keep and retrieval returns");
 ranking

@@ -9,6 +9,7 @@ import { Follower } from "./library/follower.ts";
 import { Library } from "./library/library.ts";
 import { type Shelf, sessionKey } from "./library/listed-session.ts";
 import { SavedTimelines, stampOf } from "./library/saved-timelines.ts";
+import { memoryQueries } from "./memory/memory-queries.ts";
 import type { Archive } from "./quality/archive-scores.ts";
 import { SemanticSetup } from "./semantic/semantic-setup.ts";
 import { settingsQueries } from "./settings/settings-queries.ts";
@@ -50,6 +51,7 @@ export function createInspector(options: InspectorOptions): Inspector {
   const { workerFile, samplesDir, cwd, home = homedir() } = options;
   const [reader, indexer, sessionReader] = [new Lane(workerFile), new Lane(workerFile), new Lane(workerFile)];
   const scorer = new Lane(workerFile);
+  const keeper = new Lane(workerFile);
   const follower = new Follower();
   const jobs = new Jobs();
   const around = { env: { ...options.env }, cwd, home };
@@ -141,6 +143,12 @@ export function createInspector(options: InspectorOptions): Inspector {
         jobs.run(jobId, async (job) => scorer.run("curveView", await archive(job), keys)),
       qualityMisses: ({ jobId, of, side }) =>
         jobs.run(jobId, async (job) => scorer.run("missesView", { ...(await target(of)), job }, side)),
+      ...memoryQueries({
+        agentDir: agentDir(around),
+        lane: keeper,
+        shelf,
+        sessions: async () => reader.run("sessions", await shelf()),
+      }),
       ...settingsQueries(agentDir(around), async () => reader.run("sessions", await shelf())),
     },
     async session(name, input): Promise<string> {
@@ -164,6 +172,7 @@ export function createInspector(options: InspectorOptions): Inspector {
         indexer.stop(),
         sessionReader.stop(),
         scorer.stop(),
+        keeper.stop(),
         timelines.stop(),
       ]);
       await Promise.all([following, saving, semantic.stop()]);

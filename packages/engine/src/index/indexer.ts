@@ -1,3 +1,4 @@
+import { withheldTest } from "../removal/withheld-entries.ts";
 import { type FileState, fileStateOf, stampOf } from "./file-state.ts";
 import type { EntryPlace, EntryText, IndexedSession, Listing, SessionFormat, SessionSummary } from "./records.ts";
 import { indexedText } from "./search-text.ts";
@@ -15,6 +16,7 @@ export function emptySummary(): SessionSummary {
 /** Brings the list up to date for some files, reading only what was appended where nothing else changed. */
 export function listFiles(index: SessionIndex, format: SessionFormat, paths: readonly string[]): void {
   const updates: ListingUpdate[] = [];
+  const isWithheld = withheldTest(index.path);
   for (const path of paths) {
     const before = index.session(path);
     const stamp = stampOf(path);
@@ -25,7 +27,7 @@ export function listFiles(index: SessionIndex, format: SessionFormat, paths: rea
       try {
         const { state, grown } = fileStateOf(path, before?.state);
         const resumed = grown && earlier !== null;
-        updates.push({ path, before, resumed, state, ...format.list(path, resumed ? earlier : null) });
+        updates.push({ path, before, resumed, state, ...format.list(path, resumed ? earlier : null, isWithheld) });
       } catch (error) {
         const state: FileState = { ...stamp, checksum: 0 };
         updates.push({ path, before, resumed: false, state, listing: unreadable(error), added: [] });
@@ -47,6 +49,7 @@ function unreadable(error: unknown): Listing {
 /** Makes one more batch of entries searchable, taking the sessions in order. Returns the paths that are unfinished. */
 export function indexText(index: SessionIndex, format: SessionFormat, paths: readonly string[]): string[] {
   const updates: TextUpdate[] = [];
+  const isWithheld = withheldTest(index.path);
   let room = TEXT_BATCH_BYTES;
   let taken = 0;
   for (const path of paths) {
@@ -67,7 +70,7 @@ export function indexText(index: SessionIndex, format: SessionFormat, paths: rea
       updates.push({
         row: session.row,
         from: session.searchableEntries,
-        texts: entries.map(({ text }) => indexedText(text)),
+        texts: entries.map(({ text }, at) => (isWithheld(places[at] as EntryPlace) ? "" : indexedText(text))),
       });
   }
   index.saveTexts(updates);

@@ -1,5 +1,6 @@
 /** What the index is told about a session, in terms of no particular runtime. */
 
+import type { IsWithheld } from "../removal/withheld-entries.ts";
 import type { FileState } from "./file-state.ts";
 import type { Spend } from "./spend.ts";
 
@@ -48,8 +49,8 @@ export interface EntryText {
 
 /** How a runtime's session files are read. Both functions throw if the file cannot be. */
 export interface SessionFormat {
-  /** Reads on from `before`, or from the start. `added` holds only the entries that are new. */
-  list(path: string, before: Listing | null): { listing: Listing; added: EntryPlace[] };
+  /** Reads on from `before`, or from the start. `added` holds only the entries that are new. No title comes from a withheld entry. */
+  list(path: string, before: Listing | null, isWithheld?: IsWithheld): { listing: Listing; added: EntryPlace[] };
   /** The searchable text of each entry; null for one that is no longer there. */
   textsAt(path: string, places: readonly EntryPlace[]): (EntryText | null)[];
 }

@@ -52,10 +52,12 @@ function toSession({ stamp, size, checksum, summary, ...rest }: StoredSession): 
  * first checks that no one else has made it meanwhile.
  */
 export class SessionIndex {
+  readonly path: string;
   readonly #db: Database;
   readonly #statements = new Map<string, Statement>();
 
   constructor(path: string, options?: OpenOptions) {
+    this.path = path;
     this.#db = openCacheDatabase(path, MIGRATIONS, options);
   }
 

@@ -1,4 +1,6 @@
+import { FACT_TYPES } from "@plimsoll/core/memory/record";
 import * as z from "zod";
+import { LISTED_KINDS } from "../memory/memory-views.ts";
 import { REPORT_FORMATS } from "../report/formats.ts";
 import type { QueryInput, QueryName } from "./queries.ts";
 
@@ -37,6 +39,21 @@ export const inputs: { [Name in QueryName]: z.ZodType<QueryInput<Name>> } = {
   settings: z.object({ projectKey: key.optional() }),
   changeSetting: z.object({ projectKey: key.optional(), changes: z.array(change) }),
   semantic: z.object({ retry: z.boolean().optional() }),
+  memory: z.object({ kind: z.enum(LISTED_KINDS), show: z.literal("all"), query: z.string() }).partial(),
+  memoryRecord: z.object({ of: key }),
+  memoryStamp: none,
+  addMemory: z.object({
+    kind: z.enum(["pin", "fact"]),
+    text: z.string(),
+    type: z.enum(FACT_TYPES).optional(),
+    projectKey: key.optional(),
+  }),
+  editMemory: z.union([
+    z.object({ op: z.literal("correct"), of: key, text: z.string(), revision: z.int().optional() }),
+    z.object({ op: z.enum(["unpin", "expire", "cancel", "accept", "restore"]), of: key }),
+  ]),
+  removeMemory: z.object({ ids: z.array(key).min(1), apply: z.boolean() }),
+  exportMemory: none,
   session: branch,
   context: z.object({ key, call, withLeftOut: z.boolean().optional(), trial: trial.optional() }),
   item: z.object({ key, call, itemKey: z.string(), trial: trial.optional() }),

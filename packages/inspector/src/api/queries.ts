@@ -1,4 +1,5 @@
 import type { Change } from "@plimsoll/core/config/change";
+import type { Addition, Edit, MemoryFilter, MemoryView, Outcome, RecordView, Removal } from "../memory/memory-views.ts";
 import type { PrivacyPreview, PrivacyView, ReceivedPart, SecretsView } from "../privacy/privacy-views.ts";
 import type { ReportFile, ReportOptions } from "../report/formats.ts";
 import type { RetrievalView } from "../retrieval/retrieval-views.ts";
@@ -48,6 +49,17 @@ export interface Queries {
   changeSetting: { input: { projectKey?: string; changes: Change[] }; output: { refusal: string | null } };
   /** Asking starts the download and the indexing that the settings call for. */
   semantic: { input: { retry?: boolean }; output: SemanticStatus };
+  memory: { input: MemoryFilter; output: MemoryView };
+  /** `of` is a row's key. Null once there is no such record. */
+  memoryRecord: { input: { of: string }; output: RecordView | null };
+  /** A value that changes whenever a memory journal does. */
+  memoryStamp: { input: NoInput; output: string };
+  /** For every session or, given the key of any of a project's sessions, for that project's. */
+  addMemory: { input: Addition & { projectKey?: string }; output: Outcome };
+  editMemory: { input: Edit; output: Outcome };
+  /** Without `apply` it is a preview. */
+  removeMemory: { input: { ids: string[]; apply: boolean }; output: Removal };
+  exportMemory: { input: NoInput; output: ReportFile };
   session: { input: BranchInput; output: SessionView };
   /** What was left out can be most of the answer, so it is listed only `withLeftOut`. */
   context: { input: { key: string; call: number; withLeftOut?: boolean; trial?: Trial }; output: ContextView };

@@ -5,6 +5,7 @@ import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { journalPath } from "@plimsoll/engine/plans/journal-file";
+import { withheldEntries } from "@plimsoll/engine/removal/withheld-entries";
 import { catalogueFiles } from "@plimsoll/pi/catalogue/catalogue-files";
 import writeFileAtomic from "write-file-atomic";
 import type { SessionRow } from "../api/library-views.ts";
@@ -30,12 +31,14 @@ type Sources = { path: string; stamp: string | null }[];
 
 /** Answers to the `session` query for the branch that Pi would resume, as JSON. */
 export class SavedTimelines {
+  readonly #database: string;
   readonly #folder: string;
   /** Each build has its own answers. */
   readonly #build: string;
   readonly #lane: Lane;
 
   constructor(database: string, workerFile: string | URL) {
+    this.#database = database;
     this.#folder = timelinesFolder(database);
     this.#build = crc32(`${workerFile} ${stampOf(workerFile)}`).toString(16);
     this.#lane = new Lane(workerFile);
@@ -54,7 +57,10 @@ export class SavedTimelines {
 
   /** Saves what is missing for the newest long sessions, and deletes the rest. It runs once, and then stops. */
   async update(rows: readonly SessionRow[], find: (key: string) => SessionTarget | null): Promise<void> {
+    // A saved title or label could repeat words that were removed from memory.
+    const withheld = new Set(withheldEntries(this.#database).map(({ sessionId }) => sessionId));
     const long = rows
+      .filter(({ id }) => !withheld.has(id))
       .filter(({ entries }) => entries >= SAVED_ENTRIES.fewest && entries <= SAVED_ENTRIES.most)
       .slice(0, MOST_SAVED);
     const wanted = new Set(long.map(({ key }) => this.#fileOf(key)));

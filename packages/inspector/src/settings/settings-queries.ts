@@ -17,10 +17,8 @@ export function settingsQueries(
 
   async function projectOf(key: string | undefined): Promise<string | undefined> {
     if (key === undefined) return undefined;
-    const row = lastFound?.key === key ? lastFound : (await sessions()).find((each) => each.key === key);
-    if (!row || !hasProject(row)) throw new RangeError("No listed session is of that project.");
-    lastFound = row;
-    return row.cwd;
+    lastFound = projectRow(lastFound?.key === key ? [lastFound] : await sessions(), key);
+    return lastFound.cwd;
   }
 
   return {
@@ -43,6 +41,12 @@ export function settingsQueries(
       }
     },
   };
+}
+
+export function projectRow(rows: readonly SessionRow[], key: string): SessionRow {
+  const row = rows.find((each) => each.key === key);
+  if (!row || !hasProject(row)) throw new RangeError("No listed session is of that project.");
+  return row;
 }
 
 /** A session may come from another machine, or outlive its folder. */

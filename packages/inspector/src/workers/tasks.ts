@@ -1,10 +1,15 @@
 import type { libraryTasks } from "../library/library-tasks.ts";
+import type { memoryTasks } from "../memory/memory-tasks.ts";
 import type { qualityTasks } from "../quality/quality-tasks.ts";
 import type * as semanticTasks from "../semantic/prepare-semantics.ts";
 import type * as sessionTasks from "./session-queries.ts";
 
 /** All that a worker thread can be asked to do. */
-export type Tasks = typeof libraryTasks & typeof qualityTasks & typeof sessionTasks & typeof semanticTasks;
+export type Tasks = typeof libraryTasks &
+  typeof memoryTasks &
+  typeof qualityTasks &
+  typeof sessionTasks &
+  typeof semanticTasks;
 export type TaskName = keyof Tasks;
 
 export type TaskResult<Name extends TaskName> = Promise<Awaited<ReturnType<Tasks[Name]>>>;

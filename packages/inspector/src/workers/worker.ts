@@ -3,6 +3,10 @@
 import { parentPort } from "node:worker_threads";
 import type { TaskName, TaskReply, TaskRequest } from "./tasks.ts";
 
+function isMemoryTask(name: TaskName): name is Extract<TaskName, `memory${string}` | `${string}Memory`> {
+  return /^memory|Memory$/.test(name);
+}
+
 /** A thread loads only the half that it is asked for: reading one session needs no SQLite, and indexing no catalogue. */
 async function taskNamed(name: TaskName): Promise<(...args: never[]) => unknown> {
   if (name === "answerSessionQuery" || name === "prepareSessionQueries") {
@@ -13,6 +17,7 @@ async function taskNamed(name: TaskName): Promise<(...args: never[]) => unknown>
     return (await import("../quality/quality-tasks.ts")).qualityTasks[name];
   }
   if (name === "prepareSemantics") return (await import("../semantic/prepare-semantics.ts")).prepareSemantics;
+  if (isMemoryTask(name)) return (await import("../memory/memory-tasks.ts")).memoryTasks[name];
   return (await import("../library/library-tasks.ts")).libraryTasks[name];
 }
 

@@ -2,6 +2,7 @@ import { billedPromptTokens, promptTokens } from "@plimsoll/core/history/message
 import { emptySummary } from "@plimsoll/engine/index/indexer";
 import type { EntryPlace, Listing, SessionFormat, SessionSummary } from "@plimsoll/engine/index/records";
 import { fingerprintOf, type Spend } from "@plimsoll/engine/index/spend";
+import type { IsWithheld } from "@plimsoll/engine/removal/withheld-entries";
 import type { Cursor } from "./cursor.ts";
 import type { Entry } from "./entry.ts";
 import { entryText } from "./entry-text.ts";
@@ -36,10 +37,8 @@ function positionIn(names: string[], name: string): number {
 function take(entry: Entry, summary: SessionSummary, spend: Spend[], progress: Progress): void {
   summary.startedAt ||= entry.time;
   summary.updatedAt = Math.max(summary.updatedAt, entry.time);
-  if (entry.type === "session_info") summary.name = entry.name;
   if (entry.type === "model_change") progress.model = entry.model;
   const { message } = entry;
-  summary.opening = openingAfter(summary.opening, message);
   const paid = spendOf(entry);
   if (!paid) return;
   const { usage } = paid;
@@ -62,7 +61,11 @@ function take(entry: Entry, summary: SessionSummary, spend: Spend[], progress: P
   });
 }
 
-function list(path: string, before: Listing | null): { listing: Listing; added: EntryPlace[] } {
+function list(
+  path: string,
+  before: Listing | null,
+  isWithheld?: IsWithheld,
+): { listing: Listing; added: EntryPlace[] } {
   const summary = before ? structuredClone(before.summary) : emptySummary();
   const spend = [...(before?.spend ?? [])];
   const progress: Progress = before ? JSON.parse(before.cursor) : { model: "unknown" };
@@ -72,6 +75,9 @@ function list(path: string, before: Listing | null): { listing: Listing; added: 
     (entry, { offset, length }) => {
       added.push({ id: entry.id, offset, length });
       take(entry, summary, spend, progress);
+      if (isWithheld?.({ id: entry.id, length })) return;
+      if (entry.type === "session_info") summary.name = entry.name;
+      summary.opening = openingAfter(summary.opening, entry.message);
     },
     progress.reader,
   );
