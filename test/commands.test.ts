@@ -1,37 +1,13 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { text } from "node:stream/consumers";
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
-import { scratchAgentDir } from "./support/library.ts";
-import { cleanEnvironment } from "./support/pi-home.ts";
+import { commandHome } from "./support/command.ts";
 import { chain, fileWith, header, jsonLines, reply, result, sessionFile, user } from "./support/session-files.ts";
 
-const CLI = join(import.meta.dirname, "../dist/cli.js");
-
-function home() {
-  const place = scratchAgentDir();
-  const launch = (...args) =>
-    spawn(process.execPath, [CLI, ...args], { cwd: place.home, env: cleanEnvironment(place.home, place.agentDir) });
-  async function run(...args) {
-    const child = launch(...args);
-    const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
-    return { stdout, stderr, status };
-  }
-  async function json(...args) {
-    const { stdout, stderr, status } = await run(...args, "--json");
-    expect({ stderr, status }).toEqual({ stderr: "", status: 0 });
-    return JSON.parse(stdout);
-  }
-  const add = (id, rows) => fileWith(jsonLines([header({ id }), ...chain(rows)]), place.pathOf(id));
-  return { ...place, launch, run, json, add, database: join(place.agentDir, "plimsoll/cache/context.db") };
-}
-
 test("sessions, search, rebuild and doctor agree, and change no session file", async () => {
-  const { add, pathOf, json, run } = home();
+  const { add, pathOf, json, run } = commandHome();
   const firstFormat = [{ type: "session", id: "old" }, user("from long ago"), reply("needle")];
   const paths = [
     add("new", [user("hi"), reply("ok"), result("t", "a needle")]),
@@ -62,7 +38,7 @@ test("sessions, search, rebuild and doctor agree, and change no session file", a
 });
 
 test("SESSION is a path or the start of an id, and an ambiguous one is named", async () => {
-  const { add, json, run } = home();
+  const { add, json, run } = commandHome();
   for (const id of ["abc", "abc1", "abd"]) add(id, [user(`needle ${id}`)]);
   const searchIn = async (session) =>
     (await json("search", "needle", "--session", session)).map(({ snippet }) => snippet);
@@ -87,7 +63,7 @@ test("a query may start with a dash, and a mistyped option is still refused", as
 });
 
 test("session text reaches a terminal without control sequences", async () => {
-  const { pathOf, run, json } = home();
+  const { pathOf, run, json } = commandHome();
   const hostile = "needle \x1b]0;title\x07 \x1b[2J \x9b31m \u202e \r end";
   fileWith(
     jsonLines([
@@ -105,7 +81,7 @@ test("session text reaches a terminal without control sequences", async () => {
 });
 
 test("several commands can build one index at once, each with complete results", async () => {
-  const { add, json } = home();
+  const { add, json } = commandHome();
   const rows = Array.from({ length: 100 }, () => result("t", `needle ${"filler ".repeat(1500)}`));
   for (let number = 0; number < 20; number++) add(`s${number}`, rows);
   const results = await Promise.all([1, 2, 3].map(() => json("search", "needle", "--limit", "5000")));
@@ -113,7 +89,7 @@ test("several commands can build one index at once, each with complete results",
 });
 
 test("an index that is corrupt past its header is replaced", async () => {
-  const { add, json, database } = home();
+  const { add, json, database } = commandHome();
   add("a", [user("needle")]);
   const hits = await json("search", "needle");
   const bytes = readFileSync(database);
@@ -122,7 +98,7 @@ test("an index that is corrupt past its header is replaced", async () => {
 });
 
 test("an index from a newer Plimsoll is refused by name", async () => {
-  const { json, run, database } = home();
+  const { json, run, database } = commandHome();
   await json("sessions");
   new Sqlite(database).exec("INSERT INTO migrations (name, checksum) VALUES ('from the future', '')").close();
   for (const command of ["sessions", "rebuild", "doctor"]) {
@@ -135,7 +111,7 @@ test("an index from a newer Plimsoll is refused by name", async () => {
 });
 
 test("open serves the session that it was given until it is stopped", async () => {
-  const { add, launch, run } = home();
+  const { add, launch, run } = commandHome();
   add("abcdef", [user("hi")]);
   const child = launch("abc", "--no-open");
   onTestFinished(() => void child.kill());

@@ -29,6 +29,7 @@ export function applicationMenu(platform: NodeJS.Platform, actions: MenuActions)
         { label: "Sessions", accelerator: "CmdOrCtrl+1", click: (): void => actions.go("#/") },
         { label: "Overview", accelerator: "CmdOrCtrl+2", click: (): void => actions.go("#/overview") },
         { label: "Quality", accelerator: "CmdOrCtrl+3", click: (): void => actions.go("#/quality") },
+        { label: "Memory", accelerator: "CmdOrCtrl+4", click: (): void => actions.go("#/memory") },
         { type: "separator" },
         { role: "resetZoom" },
         { role: "zoomIn" },

@@ -3,7 +3,7 @@ import type { ComponentProps, ReactNode } from "react";
 
 interface ButtonProps extends Omit<ComponentProps<"button">, "className"> {
   /** `icon` is square and quiet, and needs an `aria-label`. */
-  variant?: "default" | "primary" | "quiet" | "icon";
+  variant?: "default" | "primary" | "danger" | "quiet" | "icon";
 }
 
 export function Button({ variant = "default", ...props }: ButtonProps): ReactNode {

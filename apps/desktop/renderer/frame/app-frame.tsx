@@ -1,6 +1,7 @@
 import "./app-frame.css";
 import { type ReactNode, useRef } from "react";
 import { ErrorBoundary } from "../components/error-boundary.tsx";
+import { MemoryScreen } from "../memory/memory-screen.tsx";
 import { OverviewScreen } from "../overview/overview-screen.tsx";
 import { QualityScreen } from "../quality/quality-screen.tsx";
 import { useOpenSessionKey, useRoute, useScreen } from "../routing/router.ts";
@@ -41,6 +42,8 @@ function CurrentScreen(): ReactNode {
       return <OverviewScreen />;
     case "quality":
       return <QualityScreen route={route} />;
+    case "memory":
+      return <MemoryScreen route={route} />;
     case "settings":
       return <SettingsScreen route={route} />;
     case "session":

@@ -1,4 +1,4 @@
-import { ChartColumn, Gauge, List, type LucideIcon, Search, Settings } from "lucide-react";
+import { Brain, ChartColumn, Gauge, List, type LucideIcon, Search, Settings } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { href, type Route } from "../routing/route.ts";
 import { useScreen } from "../routing/router.ts";
@@ -10,6 +10,7 @@ export const PLACES: { route: Route; label: string; icon: LucideIcon }[] = [
   { route: { screen: "sessions" }, label: "Sessions", icon: List },
   { route: { screen: "overview" }, label: "Overview", icon: ChartColumn },
   { route: { screen: "quality" }, label: "Quality", icon: Gauge },
+  { route: { screen: "memory" }, label: "Memory", icon: Brain },
   { route: { screen: "settings" }, label: "Settings", icon: Settings },
 ];
 

@@ -1,16 +1,14 @@
 import type { QualityRequest } from "@plimsoll/inspector/api/quality-views";
-import type { ReportFile, ReportFormat } from "@plimsoll/inspector/report/formats";
+import type { ReportFormat } from "@plimsoll/inspector/report/formats";
 import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { callApi } from "../api/client.ts";
+import { download } from "../api/download.ts";
 import { Button } from "../components/button.tsx";
 import { SegmentedControl } from "../components/segmented-control.tsx";
 import { Notice } from "../components/states.tsx";
-
-/** The download starts later than the click, and must still find its data. */
-const KEEP_DOWNLOAD_MS = 60_000;
 
 const FORMATS = [
   { value: "html", label: "HTML" },
@@ -18,13 +16,6 @@ const FORMATS = [
   { value: "csv", label: "CSV" },
   { value: "json", label: "JSON" },
 ] as const;
-
-/** The desktop app answers a download with its save dialog. */
-function download({ name, mediaType, text }: ReportFile): void {
-  const address = URL.createObjectURL(new Blob([text], { type: mediaType }));
-  Object.assign(document.createElement("a"), { href: address, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(address), KEEP_DOWNLOAD_MS);
-}
 
 /** `request` has been scored already, so its report is quick. */
 export function ExportReport({ request }: { request: QualityRequest }): ReactNode {

@@ -44,13 +44,19 @@ export interface QualityRoute {
   params?: Partial<Record<"sessions" | "compare" | "base" | "set" | "by" | "in" | "sort" | "point", string>>;
 }
 
+export interface MemoryRoute {
+  screen: "memory";
+  /** The list's filters, and the chosen record. */
+  params?: Partial<Record<"kind" | "show" | "q" | "record", string>>;
+}
+
 export interface SettingsRoute {
   screen: "settings";
   /** The key of any session of the project whose settings are shown. The default is the global ones. */
   project?: string;
 }
 
-export type Route = SessionsRoute | { screen: "overview" } | QualityRoute | SettingsRoute | SessionRoute;
+export type Route = SessionsRoute | { screen: "overview" } | QualityRoute | MemoryRoute | SettingsRoute | SessionRoute;
 
 export function href(route: Route): string {
   switch (route.screen) {
@@ -59,7 +65,8 @@ export function href(route: Route): string {
     case "overview":
       return "#/overview";
     case "quality":
-      return `#/quality${queryString(route.params ?? {})}`;
+    case "memory":
+      return `#/${route.screen}${queryString(route.params ?? {})}`;
     case "settings":
       return `#/settings${queryString({ project: route.project })}`;
     case "session": {
@@ -96,7 +103,7 @@ export function parseRoute(hash: string): Route {
   const [, screen, encodedKey, query] = /^#\/([^/?]*)\/?([^?]*)\??(.*)$/.exec(hash) ?? [];
   const params = Object.fromEntries(new URLSearchParams(query));
   if (screen === "overview") return { screen };
-  if (screen === "quality") return { screen, params };
+  if (screen === "quality" || screen === "memory") return { screen, params };
   if (screen === "settings") return { screen, project: params.project || undefined };
   if (screen !== "session" || !encodedKey) return { screen: "sessions", params };
   // Unlike decodeURIComponent, this does not throw on an address that was cut short.

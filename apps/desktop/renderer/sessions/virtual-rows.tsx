@@ -14,7 +14,7 @@ interface VirtualRowsProps<Row> {
 }
 
 /** Projects and their sessions, of which only those in view are drawn. A project's row stays above its sessions. */
-export function VirtualRows<Row extends { key: string; type: string }>(props: VirtualRowsProps<Row>): ReactNode {
+export function VirtualRows<Row extends { key: string; type?: string }>(props: VirtualRowsProps<Row>): ReactNode {
   const { label, rows, rowHeight, revealKey, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const [currentKey, setCurrentKey] = useState<string>();
@@ -80,7 +80,7 @@ export function VirtualRows<Row extends { key: string; type: string }>(props: Vi
   );
 }
 
-function projectAbove(rows: readonly { type: string }[], index: number): number {
+function projectAbove(rows: readonly { type?: string }[], index: number): number {
   return rows.findLastIndex((row, at) => at <= index && row.type === "project");
 }
 

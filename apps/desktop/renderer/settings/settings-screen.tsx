@@ -9,6 +9,7 @@ import { EmptyState, Loaded, Notice } from "../components/states.tsx";
 import { projectName } from "../format/names.ts";
 import { countOf } from "../format/numbers.ts";
 import type { SettingsRoute } from "../routing/route.ts";
+import { navigate } from "../routing/router.ts";
 import { PrivacyPanel } from "./privacy-panel.tsx";
 import { ScopeSelect } from "./scope-select.tsx";
 import { SemanticPanel } from "./semantic-panel.tsx";
@@ -35,7 +36,11 @@ export function SettingsScreen({ route: { project: projectKey } }: { route: Sett
         value={filter}
         onChange={(event) => setFilter(event.target.value)}
       />
-      <ScopeSelect projectKey={projectKey} />
+      <ScopeSelect
+        label="Settings of"
+        onChange={(project) => navigate({ screen: "settings", project })}
+        projectKey={projectKey}
+      />
     </>
   );
   const view = query.data;

@@ -1,23 +1,20 @@
 /** What the user changes by hand. It all goes to a journal, which a running Pi reads before each call. */
 
+import { isDeepStrictEqual } from "node:util";
+import { checkStorable, clashOf, keyOf } from "@plimsoll/core/memory/admission";
 import type { Change } from "@plimsoll/core/memory/event";
-import {
-  type Content,
-  isInForce,
-  type MemoryRecord,
-  type Scope,
-  type Source,
-  stateOf,
-} from "@plimsoll/core/memory/record";
+import { type Content, type MemoryRecord, type Scope, type Source, stateOf } from "@plimsoll/core/memory/record";
 import { reduce } from "@plimsoll/core/memory/reducer";
 import { newRecordId, stamp } from "@plimsoll/core/memory/stamp";
-import { whole } from "@plimsoll/core/usage/figures";
+import { highest } from "@plimsoll/core/privacy/levels";
+import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
 import { STAMPER } from "@plimsoll/engine/memory/stamper";
 import { openIndividual } from "@plimsoll/engine/persona/individual";
 import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
 import { projectOf } from "@plimsoll/pi/session/memory-entries";
+import { oneLine } from "@plimsoll/pi/session/one-line";
 import { heldBy, holdingsOf } from "./holdings.ts";
-import { journalsOf, type MemoryHome, personaPlace } from "./journals.ts";
+import { journalsOf, type MemoryHome } from "./journals.ts";
 import type { Action, Addition, Edit } from "./memory-views.ts";
 
 /** A change that is turned down for a reason that the user can put right. */
@@ -44,42 +41,41 @@ export function actionsFor(record: MemoryRecord, now: number): Action[] {
   }
 }
 
-function checked(home: MemoryHome, kind: Content["kind"], typed: string): string {
-  const text = typed.replaceAll("\r\n", "\n").trim();
-  const setting = kind === "pin" ? "maxPinChars" : "maxClaimChars";
-  const most = personaPlace(home).settings.memory[setting];
-  if (text === "") throw new Refusal("There is no text to store.");
-  if (text.length > most) {
-    throw new Refusal(`That is ${whole(text.length)} characters, and memory.${setting} allows ${whole(most)}.`);
+/** A record takes the default privacy level of where it applies, as one that is stored in Pi does. */
+function checked({ agentDir }: MemoryHome, scope: Scope, typed: Content): Content {
+  const project = scope.kind === "project" ? scope.path : undefined;
+  const { memory, privacy } = new SettingsFiles(agentDir, project).current().settings;
+  const level = highest([typed.level, privacy.defaultClassification]);
+  const text = typed.text.replaceAll("\r\n", "\n").trim();
+  const content = { ...typed, text, level: level === "normal" ? undefined : level };
+  try {
+    checkStorable(content, memory, secretScanner(agentDir));
+  } catch (cause) {
+    throw new Refusal((cause as Error).message, { cause });
   }
-  if (secretScanner(home.agentDir).find(text).length > 0) {
-    throw new Refusal("That seems to hold a key or password, and secrets are never stored.");
-  }
-  return text;
+  return content;
 }
 
 /** Returns the record's id. If the same words are already in force there, it is that record's. */
-export function addRecord(home: MemoryHome, { kind, text: typed, type }: Addition, to: Destination, via: Via): string {
-  const text = checked(home, kind, typed);
-  const { shared, root, key } = journalsOf(home);
-  const journal = to === "individual" ? openIndividual(root, key).memory : shared;
+export function addRecord(home: MemoryHome, { kind, text, type }: Addition, to: Destination, via: Via): string {
+  const fact = { text, type: type ?? "fact", key: keyOf(text), protected: true };
   const scope: Scope =
     typeof to === "string" ? { kind: "individual" } : { kind: "project", path: projectOf(to.project) };
-  const content: Content = kind === "pin" ? { kind, text } : { kind, text, type: type ?? "fact", protected: true };
+  const content = checked(home, scope, kind === "pin" ? { kind, text } : { kind, ...fact });
+  const { shared, root, key } = journalsOf(home);
+  const journal = to === "individual" ? openIndividual(root, key).memory : shared;
   let target = newRecordId(kind, STAMPER);
   journal.append(({ events }) => {
     const state = reduce(events);
-    const same = [...state.records.values()].find(
-      (record) =>
-        record.content.text === text &&
-        record.content.kind === kind &&
-        JSON.stringify(record.scope) === JSON.stringify(scope) &&
-        isInForce(record, STAMPER.now()),
+    const peers = [...state.records.values()].filter((record) => isDeepStrictEqual(record.scope, scope));
+    const clash = clashOf(content, scope, peers, STAMPER.now());
+    if (!clash)
+      return stamp([{ op: "add", target, scope, content, sources: [{ speaker: "user", via }] }], state, STAMPER);
+    target = clash.record.id;
+    if (clash.kind === "duplicate") return [];
+    throw new Refusal(
+      `${target} is about the same thing: “${oneLine(clash.record.content.text)}” Correct that instead.`,
     );
-    target = same?.id ?? target;
-    return same
-      ? []
-      : stamp([{ op: "add", target, scope, content, sources: [{ speaker: "user", via }] }], state, STAMPER);
   });
   return target;
 }
@@ -116,10 +112,13 @@ function changeFor(home: MemoryHome, record: MemoryRecord, edit: Edit, via: Via)
     if (edit.revision !== undefined && edit.revision !== revisions.length) {
       throw new Refusal("It has been corrected elsewhere meanwhile. Read that version, and save again to replace it.");
     }
-    const text = checked(home, content.kind, edit.text);
+    const { text } = edit;
     // The detail told of the earlier words, and stays with them in the history.
-    const corrected =
-      renewed.kind === "fact" ? { ...renewed, text, detail: undefined, protected: true } : { ...renewed, text };
+    const reworded =
+      renewed.kind === "fact"
+        ? { ...renewed, text, key: keyOf(text) ?? renewed.key, detail: undefined, protected: true }
+        : { ...renewed, text };
+    const corrected = checked(home, record.scope, reworded);
     return { op: "revise", target, content: corrected, sources: [{ speaker: "user", via }] };
   }
   if (edit.op === "accept") return { op: "accept", target, by: "user" };

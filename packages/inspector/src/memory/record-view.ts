@@ -29,7 +29,7 @@ export function recordView(holdings: Holdings, key: string, now: number): Record
     sessions: sessionIds.length > 0 ? sessionIds.map((id) => sessionNamed(holdings, id)) : holders.map(nameOf),
     history: history.reverse(),
     evidence: evidenceViews(holdings, held),
-    unsent: whyUnsent(holdings, held, holders.length > 0),
+    unsent: whyUnsent(holdings, held),
     actions: actionsFor(record, now),
   };
 }
@@ -55,11 +55,12 @@ function evidenceViews(holdings: Holdings, { record }: Held): RecordView["eviden
   });
 }
 
-function whyUnsent({ journals }: Holdings, { record, individual }: Held, isInSession: boolean): string | null {
+function whyUnsent({ journals }: Holdings, { record, individual }: Held): string | null {
   const { persona, memory } = journals.settings;
   if (record.status !== "active") return null;
   if (individual && !persona.enabled) return "It is not sent, because persona.enabled is off.";
-  if (record.scope.kind === "project" && isInSession && !memory.crossSession) {
+  const via = record.revisions[0]?.sources[0]?.via;
+  if (record.scope.kind === "project" && via !== "inspector" && via !== "cli" && !memory.crossSession) {
     return "It does not reach the project's other sessions, because memory.crossSession is off.";
   }
   if (!journals.individual || !isKind(record, "trait")) return null;
