@@ -36,6 +36,7 @@ import { layeredSettings } from "./layered-settings.ts";
 import type { EngineOptions } from "./options.ts";
 import type { PlannedRequest } from "./planned-request.ts";
 import { requestOf } from "./request-of.ts";
+import { contentOfOutput } from "./tool-output.ts";
 
 export interface ContextEngineOptions extends EngineOptions {
   adapter: RuntimeAdapter;
@@ -54,10 +55,11 @@ export interface PreparedCall {
 
 export type ToolOutcome = Pick<ToolResultMessage, "content" | "isError">;
 
-/** Runs one of your tools. What it throws becomes an error result for the model. */
-export type RunTool = (
-  call: ToolCallBlock,
-) => string | ToolOutcome["content"] | Promise<string | ToolOutcome["content"]>;
+/**
+ * Runs one of your tools, and may be async. It returns text, bytes of text, or text and image blocks; any other value
+ * is sent as JSON. What it throws becomes an error result for the model.
+ */
+export type RunTool = (call: ToolCallBlock) => unknown;
 
 /** Some models fill a parameter that they do not use with null. */
 const text = z
@@ -170,10 +172,7 @@ export class ContextEngine {
    * into their values, or is refused; so run no tool but through this, and store the call as the model wrote it.
    */
   async runTool(call: ToolCallBlock, run: RunTool, signal?: AbortSignal): Promise<ToolOutcome> {
-    const outcome = (content: string | Page, isError = false): ToolOutcome => ({
-      content: typeof content === "string" ? [{ type: "text", text: content }] : content,
-      isError,
-    });
+    const outcome = (output: unknown, isError = false): ToolOutcome => ({ content: contentOfOutput(output), isError });
     const { adapter, confirm } = this.#options;
     try {
       if (isRecallTool(call.name)) return outcome(this.#recall(call));
