@@ -16,10 +16,12 @@ const HANDOVERS: Record<string, (messages: Message[]) => unknown[]> = {
   "copied for each call": (messages) => structuredClone(messages),
 };
 
+/** Milliseconds of CPU time. That of one thread is counted in the kernel's ticks, which are too coarse for this. */
 function timed(work: () => unknown): number {
-  const start = performance.now();
+  const start = process.cpuUsage();
   work();
-  return performance.now() - start;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }
 
 export async function run({ sessions }: Workload): Promise<Row[]> {

@@ -1,4 +1,4 @@
-// The library as its users get it: the packed files, in a folder with no other package.
+// The library as its users get it: the built files, in a folder with no other package.
 import { execFile } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";

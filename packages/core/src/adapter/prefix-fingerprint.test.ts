@@ -44,3 +44,13 @@ it("reads only the items that are new", () => {
   chain.advance("m", items);
   expect(reads).toBe(2);
 });
+
+it.each([
+  [{ input: [] }, { input: {} }],
+  [{ id: undefined }, { status: "done" }],
+  [{ status: "done" }, { id: undefined }],
+])("does not take %j for %j", (before, after) => {
+  const chain = new PrefixFingerprint();
+  chain.advance("m", [before]);
+  expect(chain.advance("m", [after]).relation).toBe("prefix-changed");
+});
