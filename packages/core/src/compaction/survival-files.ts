@@ -29,6 +29,9 @@ const MOST_OF_FILE = 0.8;
 /** Different files share a few lines, such as imports. A file that was moved or copied shares many. */
 const REFETCHED = { characters: 80, shareOfOtherFile: 0.5 };
 
+/** No real path has this many folders. */
+const MOST_ENDINGS = 100;
+
 /** The project's text that a stretch of exchanges showed, and what became of it. */
 export class SeenFiles {
   readonly #project: FilePath;
@@ -125,7 +128,7 @@ function fateOfFile(names: string[], lines: string[], held: readonly HeldText[])
 
 /** `a/b.ts` and `b.ts`, for `/a/b.ts`. */
 function endingsOf(key: string): string[] {
-  return [...key.matchAll(/\//g)].map(({ index }) => key.slice(index + 1));
+  return [...key.matchAll(/\//g)].slice(-MOST_ENDINGS).map(({ index }) => key.slice(index + 1));
 }
 
 function linesOf(event: FileEvent): string[] {

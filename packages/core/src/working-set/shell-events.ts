@@ -17,17 +17,22 @@ const CHANGES_FOLDER =
 const RUNS_INLINE_PROGRAM = /^(?:python[\d.]*|node|ruby|perl|bun|deno)(?: -[ce]?(?: |$)|$)/;
 const FILE_NAME = /[\w./~-]*\w\.[A-Za-z]\w*/g;
 
+/** A script with more is not followed, and may have changed any file. A here-document's lines do not count. */
+const MOST_COMMANDS = 1000;
+/** Each is checked against the whole script. */
+const MOST_INLINE_PROGRAMS = 50;
+
 /** What a shell command showed of files, and which it may have changed. `output` is undefined if it is not usable. */
 export function shellEvents(script: Source, output: Quote | undefined, project: FilePath): FileEvent[] {
+  const pipelines = parseScript(script.text).map((commands) => commands.map(withoutPrelude));
+  if (isTooLong(pipelines.flat())) return [{ kind: "changed", path: project }];
   const events: FileEvent[] = [];
   const printing: { pipeline: Pipeline; place: Place; eventsBefore: number }[] = [];
   const folders = new Map<Shell, FilePath>();
   let showsFileText = false;
-  for (const pipeline of parseScript(script.text).map((commands) => commands.map(withoutPrelude))) {
+  for (const pipeline of pipelines) {
     const [first] = pipeline;
-    let shell = first?.shell;
-    while (shell && !folders.has(shell)) shell = shell.parent;
-    const place = placeIn((shell && folders.get(shell)) ?? project, script);
+    const place = placeIn(folderOf(first?.shell, folders, project), script);
     if (first && /^(?:cd|pushd|popd)$/.test(first.words[0]?.text ?? "")) {
       // After a move to a folder that cannot be known, relative paths must match no known file.
       folders.set(first.shell, place.pathOf(first.words[1]) ?? { key: `/\0${script.id}`, spelling: ["…"] });
@@ -52,6 +57,21 @@ export function shellDoubts(script: Source, project: FilePath): FileEvent[] {
   return shellEvents(script, undefined, project).flatMap((event) =>
     "path" in event ? { kind: "changed", path: event.path } : [],
   );
+}
+
+/** A subshell starts in its parent's folder. That is noted, so that deep nesting is climbed only once. */
+function folderOf(shell: Shell | undefined, folders: Map<Shell, FilePath>, project: FilePath): FilePath {
+  const unknown: Shell[] = [];
+  let outer = shell;
+  for (; outer && !folders.has(outer); outer = outer.parent) unknown.push(outer);
+  const folder = (outer && folders.get(outer)) ?? project;
+  for (const each of unknown) folders.set(each, folder);
+  return folder;
+}
+
+function isTooLong(commands: Command[]): boolean {
+  const isInline = (command: Command): boolean => RUNS_INLINE_PROGRAM.test(lineOf(command));
+  return commands.length > MOST_COMMANDS || commands.filter(isInline).length > MOST_INLINE_PROGRAMS;
 }
 
 function withoutPrelude(command: Command): Command {

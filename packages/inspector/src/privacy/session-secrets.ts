@@ -43,6 +43,8 @@ export class SessionSecrets {
   /** The entry behind each id in `#messages`. */
   readonly #entryIds = new Map<string, string>();
   #held = new Map<string, Secret[]>();
+  /** One long entry can hold thousands of secrets, each shown with its label. */
+  readonly #labels = new Map<EntryRecord, string>();
   #read = 0;
 
   constructor(session: OpenSession, scanner: SecretScanner) {
@@ -61,6 +63,7 @@ export class SessionSecrets {
       }
     }
     this.#read += records.length;
+    this.#labels.clear();
     const found = this.#filter.apply({ messages: this.#messages }, SECRETS_ONLY).secrets();
     this.#held = Map.groupBy(found, ({ id }) => id);
     for (const { id, ...secret } of found) this.#keep(secret, this.#entryIds.get(id) ?? id);
@@ -93,8 +96,14 @@ export class SessionSecrets {
     return hidden(text, this.#find(text));
   }
 
-  /** An entry's own label is an opening, which may end in the middle of a value. */
   labelOf(record: EntryRecord): string {
+    const label = this.#labels.get(record) ?? this.#maskedLabel(record);
+    this.#labels.set(record, label);
+    return label;
+  }
+
+  /** An entry's own label is an opening, which may end in the middle of a value. */
+  #maskedLabel(record: EntryRecord): string {
     const call = record.toolResult?.call;
     const source = call ? this.#session.tree.get(call.entryId) : record;
     const message = source && this.#held.has(source.id) ? this.#session.body(source).message : null;

@@ -2,12 +2,15 @@
 
 export const MAX_LINE_BYTES = 256 * 1024 * 1024;
 export const MAX_PROBLEMS = 100;
+/** Of objects and arrays in one record. Much that reads a record is recursive. */
+export const MAX_NESTING = 200;
 
 const MESSAGES = {
   tornLine: "The last line is incomplete. It is read once the rest of it is written.",
   corruptLine: "This line is not a JSON record and was skipped. The entries around it are joined up.",
   gluedLine: "This line holds more than one record, or part of another. Whole records were recovered; Pi skips them.",
   oversizedLine: `This line is over ${MAX_LINE_BYTES / 1024 / 1024} MB and was skipped.`,
+  nestedTooDeeply: `This record is nested more than ${MAX_NESTING} deep. What lies deeper was left out.`,
   missingHeader: "The file has no session header, so Pi will not open it. Its entries were read.",
   notASession: "No session header or entry was found: the file is empty, or is not a Pi session in UTF-8 JSON Lines.",
   repeatedHeader: "This is a second session header, and was skipped. The entries after it were read.",

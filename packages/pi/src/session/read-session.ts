@@ -51,7 +51,6 @@ export function readSession(path: string, visit: EntryVisitor, from?: Cursor): S
   });
 }
 
-/** What `loadEntries` needs to find an entry again. */
 /** The header alone, of a file that starts with it as Pi's do. */
 export function readHeader(path: string): SessionHeader | null {
   return withFile(path, (fd) => {
@@ -61,6 +60,7 @@ export function readHeader(path: string): SessionHeader | null {
   });
 }
 
+/** What `loadEntries` needs to find an entry again. */
 export interface EntryAddress {
   id: string;
   parentId?: string | null;
@@ -96,9 +96,10 @@ class Scan {
   /** Returns whether the last line is torn. The cursor then stays before it. */
   readTo(size: number): boolean {
     const cursor = this.#cursor;
+    const onCut = (): void => report(cursor.problems, cursor.line, "nestedTooDeeply");
     for (const line of linesOf(this.#fd, cursor.offset, size)) {
       if (this.#inPreamble() && cursor.line > MAX_PREAMBLE_LINES) break;
-      const raw = line.bytes && parseRecord(line.bytes);
+      const raw = line.bytes && parseRecord(line.bytes, onCut);
       if (raw) this.#take(raw, line.offset, line.length, false);
       else if (!isBlank(line.bytes) && !this.#takeDamaged(line)) return true;
       cursor.offset = line.offset + line.length + (line.ended ? 1 : 0);

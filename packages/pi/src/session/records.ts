@@ -1,6 +1,7 @@
 /** Finds the JSON records in a line, damaged or not. */
 
 import { type Fields, isFields } from "./fields.ts";
+import { MAX_NESTING } from "./problems.ts";
 
 const SPACE = 0x20;
 const QUOTE = 0x22;
@@ -8,14 +9,31 @@ const BACKSLASH = 0x5c;
 const OPEN = 0x7b;
 const CLOSE = 0x7d;
 
-export function parseRecord(bytes: Buffer): Fields | null {
+const LEFT_OUT = `[nested more than ${MAX_NESTING} deep]`;
+
+/** `onCut` is called if a part of it was nested too deeply, and has been replaced by a note. */
+export function parseRecord(bytes: Buffer, onCut?: () => void): Fields | null {
   try {
     // `trim` also takes off a byte order mark.
     const value: unknown = JSON.parse(bytes.toString().trim());
-    return isFields(value) ? value : null;
+    if (!isFields(value)) return null;
+    if (cutBelow(value, MAX_NESTING)) onCut?.();
+    return value;
   } catch {
     return null;
   }
+}
+
+/** Returns whether there was anything to cut. */
+function cutBelow(value: Fields, levels: number): boolean {
+  let wasCut = false;
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    const inner = value[key];
+    if (typeof inner !== "object" || inner === null) continue;
+    if (levels === 1) value[key] = LEFT_OUT;
+    if (levels === 1 || cutBelow(inner as Fields, levels - 1)) wasCut = true;
+  }
+  return wasCut;
 }
 
 export interface Salvaged {
