@@ -44,7 +44,12 @@ const SELECT_SESSIONS = `SELECT id AS row, path, stamp, size, checksum, entries,
 const SELECT_PLACES = "SELECT entry_id AS id, offset, length FROM entries";
 
 function toSession({ stamp, size, checksum, summary, ...rest }: StoredSession): IndexedSession {
-  return { ...rest, state: { stamp, size, checksum }, summary: JSON.parse(summary) };
+  try {
+    return { ...rest, state: { stamp, size, checksum }, summary: JSON.parse(summary) };
+  } catch (cause) {
+    // SQLite has no checksums, so it does not notice damage inside a value.
+    throw Object.assign(new Error("a session's row is damaged", { cause }), { code: "SQLITE_CORRUPT" });
+  }
 }
 
 /**

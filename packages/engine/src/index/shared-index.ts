@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { deleteCacheDatabase, isCorruption, type OpenOptions } from "../storage/cache-database.ts";
+import { deleteCacheDatabase, explained, isCorruption, type OpenOptions } from "../storage/cache-database.ts";
 import { SessionIndex } from "./session-index.ts";
 
 const connections = new Map<string, { index: SessionIndex; inode: bigint | undefined }>();
@@ -19,16 +19,17 @@ export function closeIndex(path: string): void {
  */
 export function withIndex<Result>(path: string, use: (index: SessionIndex) => Result, options?: OpenOptions): Result {
   if (connections.get(path)?.inode !== inodeOf(path)) closeIndex(path);
-  const connection = connections.get(path) ?? { index: new SessionIndex(path, options), inode: inodeOf(path) };
-  connections.set(path, connection);
+  let connection = connections.get(path);
   try {
+    connection ??= { index: new SessionIndex(path, options), inode: inodeOf(path) };
+    connections.set(path, connection);
     return use(connection.index);
   } catch (error) {
     if (isCorruption(error)) {
       closeIndex(path);
-      if (inodeOf(path) === connection.inode) deleteCacheDatabase(path);
+      if (inodeOf(path) === connection?.inode) deleteCacheDatabase(path);
     }
-    throw error;
+    throw explained(error, path);
   }
 }
 

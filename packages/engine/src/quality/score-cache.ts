@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import type { Database } from "better-sqlite3";
-import { deleteCacheDatabase, isCorruption, openCacheDatabase } from "../storage/cache-database.ts";
+import { deleteCacheDatabase, isCorruption, isLocked, openCacheDatabase } from "../storage/cache-database.ts";
 import { cacheDatabasePath } from "../storage/cache-location.ts";
 import type { Migrations } from "../storage/migrations.ts";
 
@@ -20,6 +20,9 @@ const MIGRATIONS: Migrations = [
 
 /** About 50 MB. Past it, those saved longest ago go. */
 const MOST_ROWS = 50_000;
+
+/** Another writer takes a millisecond or so. */
+const LOCK_WAIT_MS = 2000;
 
 /** `key` names what was scored and how; `stamp` the state of all that the score came from. */
 export interface ScoreSlot {
@@ -63,11 +66,13 @@ export class ScoreCache<Score> {
   #use<Result>(use: (db: Database) => Result): Result | undefined {
     try {
       if (!this.#db) {
-        this.#db = openCacheDatabase(this.#path, MIGRATIONS);
+        this.#db = openCacheDatabase(this.#path, MIGRATIONS, { lockWaitMs: LOCK_WAIT_MS });
         this.#db.pragma("synchronous = NORMAL");
       }
       return use(this.#db);
     } catch (error) {
+      // Else each session of a report would wait again.
+      if (isLocked(error)) this.#db?.pragma("busy_timeout = 0");
       if (!isCorruption(error)) return undefined;
       this.close();
       deleteCacheDatabase(this.#path);

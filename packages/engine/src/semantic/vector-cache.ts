@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Vector } from "@plimsoll/core/semantic/vector";
 import type { Database } from "better-sqlite3";
-import { deleteCacheDatabase, isCorruption, openCacheDatabase } from "../storage/cache-database.ts";
+import { deleteCacheDatabase, explained, isCorruption, openCacheDatabase } from "../storage/cache-database.ts";
 import type { Embedder } from "./embedder.ts";
 
 const MIGRATIONS = [
@@ -70,7 +70,7 @@ export class VectorCache {
       }
       run(this.#database);
     } catch (error) {
-      if (!isCorruption(error)) throw error;
+      if (!isCorruption(error)) throw explained(error, this.#path);
       this.close();
       deleteCacheDatabase(this.#path);
     }

@@ -26,6 +26,21 @@ export function isLocked(error: unknown): boolean {
   return codeOf(error).startsWith("SQLITE_BUSY");
 }
 
+const ADVICE: [code: RegExp, advice: string][] = [
+  [/^SQLITE_(FULL|IOERR)/, "The disk may be full, or failing."],
+  [/^SQLITE_(READONLY|CANTOPEN|PERM)/, "It must be a file that you can write, in a folder that you can write."],
+  [/^SQLITE_BUSY/, "Another program is holding it."],
+  [/^SQLITE_/, "It is only a cache, and may be deleted."],
+];
+
+/** SQLite's messages name no file and no remedy. The code stays as it is. */
+export function explained(error: unknown, path: string): unknown {
+  const advice = ADVICE.find(([code]) => code.test(codeOf(error)))?.[1];
+  if (!advice) return error;
+  const message = `${(error as Error).message} (${path}). ${advice}`;
+  return Object.assign(new Error(message, { cause: error }), { code: codeOf(error) });
+}
+
 export function deleteCacheDatabase(path: string): void {
   for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
 }

@@ -108,7 +108,7 @@ export class Upkeep {
       if (this.#closed) return;
       if (isLocked(error) && triesLeft > 1) return this.indexSoon(triesLeft - 1);
       this.indexFault = (error as Error).message.split("\n")[0];
-      this.#session.tellOnce(`Could not update ${this.database}: ${this.indexFault}. Planning does not need it.`);
+      this.#session.tellOnce(`Planning goes on, but the search index could not be updated: ${this.indexFault}`);
     }
   }
 }
