@@ -33,8 +33,6 @@ export function nodeParts(bundles: Record<string, NodeBundle>): Part[] {
         mainFields: ["module", "main"],
         banner: { js: REQUIRE },
         define: {
-          // write-file-atomic names its temporary files after this, which an ES module lacks.
-          __filename: "import.meta.filename",
           // These parts share their inputs, so the extension's entry and its engine agree if they were built together.
           PLIMSOLL_BUILD: JSON.stringify(`plimsoll-build:${version}+${fingerprint.slice(0, 8)}`),
         },

@@ -25,8 +25,20 @@ type DataOf<Type> =
 
 const SHUTDOWN_GRACE_MS = 10_000;
 
-export function spawnPi(args: string[], cwd: string, env: NodeJS.ProcessEnv, onRecord: (record: PiRecord) => void) {
-  const child = spawn(process.execPath, [PI_CLI, "--mode", "rpc", ...args], { cwd, env });
+/** With `maxFileKb`, a write past that size is cut short and the next one fails, as on a full disk. Not on Windows. */
+export const nodeCommand = (args: string[], maxFileKb?: number): [string, string[]] =>
+  maxFileKb === undefined
+    ? [process.execPath, args]
+    : ["sh", ["-c", `ulimit -f ${2 * maxFileKb} && exec "$@"`, "sh", process.execPath, ...args]];
+
+export function spawnPi(
+  args: string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+  onRecord: (record: PiRecord) => void,
+  maxFileKb?: number,
+) {
+  const child = spawn(...nodeCommand([PI_CLI, "--mode", "rpc", ...args], maxFileKb), { cwd, env });
   const waiting = new Set<{ matches(record: PiRecord): boolean; resolve(record: PiRecord): void }>();
   let stderr = "";
   let partialLine = "";

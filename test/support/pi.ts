@@ -33,6 +33,8 @@ interface Launch {
   extensions?: string[];
   args?: string[];
   env?: NodeJS.ProcessEnv;
+  /** No file that Pi writes can grow past this. */
+  maxFileKb?: number;
 }
 
 export interface PiOptions extends Launch, Omit<ProviderOptions, "windows"> {
@@ -103,7 +105,7 @@ export async function startPi(options: PiOptions = {}) {
     if (["select", "confirm", "input", "editor"].includes(record.method)) answerDialog(record as Dialog);
   }
 
-  function launch({ model, extensions = [], args = [], env }: Launch, session: string | undefined) {
+  function launch({ model, extensions = [], args = [], env, maxFileKb }: Launch, session: string | undefined) {
     const loaded = [join(import.meta.dirname, "pi-tree-extension.ts"), ...extensions];
     const flags = [
       ...["--offline", "--no-mcp"],
@@ -111,7 +113,7 @@ export async function startPi(options: PiOptions = {}) {
       ...(session ? ["--session", session] : []),
       ...loaded.flatMap((file) => ["--extension", resolve(file)]),
     ];
-    return spawnPi([...flags, ...args], cwd, { ...cleanEnvironment(home, agentDir), ...env }, observe);
+    return spawnPi([...flags, ...args], cwd, { ...cleanEnvironment(home, agentDir), ...env }, observe, maxFileKb);
   }
 
   let rpc = launch(

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { withoutKey, withValue } from "@plimsoll/core/config/text-edits";
-import writeFileAtomic from "write-file-atomic";
+import { writeWhole } from "@plimsoll/engine/storage/whole-file";
 import { expand, readPiJson } from "./locations.ts";
 import { asFields, asText, isFields } from "./session/fields.ts";
 
@@ -52,7 +52,7 @@ export function register(agentDir: string, root: string | null): boolean {
   }
   if (bom + text === settings.text) return false;
   mkdirSync(agentDir, { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(settings.file, bom + text);
+  writeWhole(settings.file, bom + text);
   return true;
 }
 

@@ -1,5 +1,6 @@
 import { extname, resolve } from "node:path";
 import { whole } from "@plimsoll/core/usage/figures";
+import { writeWhole } from "@plimsoll/engine/storage/whole-file";
 import { printable } from "@plimsoll/engine/text/printable";
 import type { QualityView } from "@plimsoll/inspector/api/quality-views";
 import { type Shelf, sessionKey } from "@plimsoll/inspector/library/listed-session";
@@ -9,7 +10,6 @@ import { REPORT_FORMATS, type ReportFormat } from "@plimsoll/inspector/report/fo
 import { reportFile } from "@plimsoll/inspector/report/report-file";
 import { newJob, progressOf } from "@plimsoll/inspector/workers/jobs";
 import { agentDir } from "@plimsoll/pi/locations";
-import writeFileAtomic from "write-file-atomic";
 import { commandLibrary, withListing } from "../command-library.ts";
 import { installation } from "../installation.ts";
 import { resolveSession } from "../resolve-session.ts";
@@ -73,7 +73,7 @@ export async function report(names: string[], flags: ReportFlags): Promise<void>
 
   const { text } = reportFile(view, { format, titles });
   if (out === undefined) return void process.stdout.write(text);
-  await writeFileAtomic(out, text);
+  writeWhole(out, text);
   const result = { path: resolve(out), format, sessions: view.sessions.length, headline: view.headline };
   printResult(result, json, ({ path, headline }) => `${headline}\nWrote ${printable(path)}.`);
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rm, stat, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeWhole } from "../storage/whole-file.ts";
 
 interface StoredFile {
   path: string;
@@ -86,7 +86,7 @@ export class ArtifactStore {
 async function write(path: string, content: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   // An object that a power cut damages fails its hash, so there is no need to wait for the disk.
-  await writeFileAtomic(path, content, { mode: 0o600, fsync: false });
+  writeWhole(path, content, { mode: 0o600, flush: false });
 }
 
 /** A file's time says when it was last used, which is what eviction goes by. */

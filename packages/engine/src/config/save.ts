@@ -4,7 +4,7 @@ import { SettingsError } from "@plimsoll/core/config/assignment";
 import { type Change, changedText } from "@plimsoll/core/config/change";
 import { MAX_SETTINGS_BYTES } from "@plimsoll/core/config/document";
 import type { Scope } from "@plimsoll/core/config/layers";
-import writeFileAtomic from "write-file-atomic";
+import { writeWhole } from "../storage/whole-file.ts";
 import { withLock } from "./file-lock.ts";
 import type { SettingsFiles } from "./settings-files.ts";
 
@@ -29,7 +29,7 @@ export function saveChange(files: SettingsFiles, scope: Scope, ...changes: Chang
       // Another process may have saved meanwhile.
       const draft = draftOf(files, scope, changes);
       if (!draft) return unchanged;
-      writeFileAtomic.sync(path, draft.text, { mode: 0o600 });
+      writeWhole(path, draft.text, { mode: 0o600 });
       return { file: path, changed: true, carriedFrom: draft.carriedFrom };
     });
   } catch (cause) {

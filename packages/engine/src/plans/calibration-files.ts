@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Calibration, COLD_CALIBRATION } from "@plimsoll/core/tokens/calibration";
-import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
+import { writeWhole } from "../storage/whole-file.ts";
 
 const storedCalibration = z.object({
   samples: z.int().min(1),
@@ -30,5 +30,5 @@ export function readCalibration(agentDir: string, model: string): Calibration | 
 export function writeCalibration(agentDir: string, model: string, calibration: Calibration): void {
   const path = pathOf(agentDir, model);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(path, JSON.stringify({ model, ...calibration }), { mode: 0o600, fsync: false });
+  writeWhole(path, JSON.stringify({ model, ...calibration }), { mode: 0o600, flush: false });
 }

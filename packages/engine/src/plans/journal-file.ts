@@ -48,7 +48,8 @@ export function readJournal(path: string): JournalRecord[] {
 
 /** Appends to one session's journal. Each write starts a new line, so a torn one never damages the next. */
 export function appendToJournal(path: string, records: readonly JournalRecord[]): void {
-  const isNew = !statSync(path, { throwIfNoEntry: false });
+  // A full disk can leave an empty file.
+  const isNew = !statSync(path, { throwIfNoEntry: false })?.size;
   if (isNew) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const header = isNew ? JSON.stringify({ format: JOURNAL_FORMAT }) : "";
   appendFileSync(path, [header, ...records.map(encode)].join("\n"), { mode: 0o600 });

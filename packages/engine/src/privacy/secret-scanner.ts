@@ -1,5 +1,5 @@
-import { createHmac, randomBytes } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createHmac, randomBytes, randomUUID } from "node:crypto";
+import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { patternMatches } from "@plimsoll/core/privacy/secret-patterns";
 import type { SecretMatch, SecretScanner } from "@plimsoll/core/privacy/secrets";
@@ -37,11 +37,20 @@ function placeholderKey(path: string, onFault?: (message: string) => void): Buff
   }
 }
 
+/** It appears whole, so that a full disk, a kill or another Pi starting at the same moment never meets half a key. */
 function createOnce(path: string, content: Buffer): void {
+  if (existsSync(path)) return;
+  const draft = `${path}.${randomUUID()}`;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   try {
-    writeFileSync(path, content, { flag: "wx", mode: 0o600 });
+    writeFileSync(draft, content, { mode: 0o600, flush: true });
+    linkSync(draft, path);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    // Some file systems have no links. Unlike a link, a rename could replace another's key.
+    if (existsSync(path)) return;
+    if ((error as NodeJS.ErrnoException).syscall !== "link") throw error;
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
   }
 }

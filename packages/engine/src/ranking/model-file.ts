@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { checksum } from "@plimsoll/core/planner/checksum";
 import { CONTEST_KINDS } from "@plimsoll/core/ranking/contest";
 import { FEATURES } from "@plimsoll/core/ranking/features";
-import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
+import { writeWhole } from "../storage/whole-file.ts";
 
 const FORMAT = "plimsoll-ranking-v1";
 
@@ -35,7 +35,7 @@ export function writeModel(agentDir: string, slot: Slot, model: StoredModel): vo
   const path = modelPath(agentDir, slot);
   const file = { format: FORMAT, features: FEATURES, checksum: checksum([JSON.stringify(model)]), model };
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(path, JSON.stringify(file), { mode: 0o600 });
+  writeWhole(path, JSON.stringify(file), { mode: 0o600 });
 }
 
 export function readModel(agentDir: string, slot: Slot): ModelFile {

@@ -6,8 +6,8 @@ import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { journalPath } from "@plimsoll/engine/plans/journal-file";
 import { withheldEntries } from "@plimsoll/engine/removal/withheld-entries";
+import { writeWhole } from "@plimsoll/engine/storage/whole-file";
 import { catalogueFiles } from "@plimsoll/pi/catalogue/catalogue-files";
-import writeFileAtomic from "write-file-atomic";
 import type { SessionRow } from "../api/library-views.ts";
 import { Lane } from "../workers/lane.ts";
 import type { SessionTarget } from "../workers/session-queries.ts";
@@ -88,7 +88,7 @@ export class SavedTimelines {
     const sources: Sources = paths.map((source) => ({ path: source, stamp: stampOf(source) }));
     const answer = await this.#lane.run("answerSessionQuery", "session", { key }, target);
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-    await writeFileAtomic(this.#fileOf(key), `${JSON.stringify(sources)}\n${answer}`, { mode: 0o600 });
+    writeWhole(this.#fileOf(key), `${JSON.stringify(sources)}\n${answer}`, { mode: 0o600 });
   }
 
   #fileOf(key: string): string {
