@@ -67,9 +67,9 @@ it("turns planning off and on for the session", async () => {
 it("changes settings, taking a value exactly as typed, and names the overrides that apply", async () => {
   await using pi = await startWithPlimsoll();
   const overrides =
-    '{"*": {"ledgerTokens": 900},  "messages/*": {"contextWindow": 64000}, "a  b/*": {"ledgerTokens": 1}}';
+    '{"*": {"ledgerTokens": 900},  "messages/*": {"contextWindow": 64000}, "messages/a  b": {"ledgerTokens": 1}}';
   expect(await pi.command(`/context config set modelAwareness.overrides ${overrides}`)).toContain("Saved");
-  expect(readFileSync(join(pi.agentDir, "plimsoll.json"), "utf8")).toContain("a  b/*");
+  expect(readFileSync(join(pi.agentDir, "plimsoll.json"), "utf8")).toContain("messages/a  b");
   const model = await pi.command("/context model");
   expect(model).toContain("takes 64,000 tokens");
   expect(model).toContain("* sets ledgerTokens 900; then messages/* sets contextWindow 64000");
