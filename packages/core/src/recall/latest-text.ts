@@ -88,8 +88,13 @@ function filesAt(files: KnownFile[], path: string): KnownFile[] {
 /** A long file runs over several pages, so the place of its last edit comes first. */
 function wholeOf(file: KnownFile): Passage[] {
   const all = file.fragments.map((fragment) => passageOf(file, { fragment, from: 0, to: fragment.lines.length }));
-  if (all.reduce((sum, { text = "" }) => sum + text.length, 0) < LONG_FILE || file.modifiedAt < 0) return all;
-  return [...around(file, ({ editedAt }) => editedAt === file.modifiedAt), ...all];
+  if (all.reduce((sum, { text = "" }) => sum + text.length, 0) < LONG_FILE) return all;
+  const lastEdit = file.modifiedAt < 0 ? [] : around(file, ({ editedAt }) => editedAt === file.modifiedAt);
+  return [
+    { heading: "This file is long. For one place in it, ask for its path and a name there." },
+    ...lastEdit,
+    ...all,
+  ];
 }
 
 /** Where a name is declared or, failing that, first stands in the file used last. A plain word must be declared. */

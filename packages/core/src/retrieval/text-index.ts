@@ -1,4 +1,4 @@
-import { byRank, type Candidate } from "./candidate.ts";
+import type { Candidate } from "./candidate.ts";
 import { closest, fuse, isOutweighed, type Likeness, type LikenessOf, type Standing, standingsOf } from "./fusion.ts";
 import { passagesOf } from "./passages.ts";
 import { Postings } from "./postings.ts";
@@ -28,6 +28,15 @@ interface Passage {
   start: number;
   end: number;
   takesCredit: boolean;
+}
+
+/** A document's best passage so far. */
+interface Kept {
+  document: number;
+  passage: number;
+  exact: Literal[];
+  score: number;
+  boost: number;
 }
 
 /** Without an exact match, a score below this share of the best is noise. */
@@ -125,7 +134,7 @@ export class TextIndex<Item> {
   /** One pass. A passage's text is read, to look for literals, only if it could then be among the best. */
   #best(query: Query, scores: Scores, { limit, accepts, boost }: SearchOptions<Item>): Candidate<Item>[] {
     const literals = literalMasks(query, scores);
-    let kept = new Map<number, { document: number; passage: number; exact: Literal[]; score: number; boost: number }>();
+    let kept = new Map<number, Kept>();
     let bar = { exact: 0, score: 0 };
     for (let passage = this.#passages.length - 1; passage >= 0; passage--) {
       const mask = scores.masks[passage] ?? 0;
@@ -146,20 +155,14 @@ export class TextIndex<Item> {
       if (rival && (rival.exact.length - exact.length || rival.score - score) > 0) continue;
       kept.set(document, { document, passage, exact, score, boost: factor });
       if (kept.size < 2 * limit) continue;
-      const best = [...kept.values()]
-        .sort((a, b) => b.exact.length - a.exact.length || b.score - a.score || b.document - a.document)
-        .slice(0, limit);
+      const best = firstOf(kept, limit);
       kept = new Map(best.map((entry) => [entry.document, entry]));
       bar = { exact: best.at(-1)?.exact.length ?? 0, score: best.at(-1)?.score ?? 0 };
     }
-    const candidates = [...kept.values()].map((entry) =>
-      this.#candidate(query, scores, entry.passage, entry.exact, entry.boost),
-    );
-    const floor = FLOOR * candidates.reduce((top, { score }) => Math.max(top, score), 0);
-    return candidates
-      .filter(({ score, signals }) => score >= floor || signals.exact.length > 0)
-      .sort(byRank)
-      .slice(0, limit);
+    const floor = FLOOR * [...kept.values()].reduce((top, { score }) => Math.max(top, score), 0);
+    return firstOf(kept, limit)
+      .filter(({ score, exact }) => score >= floor || exact.length > 0)
+      .map((entry) => this.#candidate(query, scores, entry.passage, entry.exact, entry.boost));
   }
 
   #creditOf({ credit }: Scores, passage: number): number {
@@ -184,6 +187,12 @@ export class TextIndex<Item> {
     const { item } = this.#documents[document] as Stored<Item>;
     return { item, document, start, end, score: (signals.bm25 + signals.neighbours) * boost, signals };
   }
+}
+
+function firstOf(kept: ReadonlyMap<number, Kept>, limit: number): Kept[] {
+  return [...kept.values()]
+    .sort((a, b) => b.exact.length - a.exact.length || b.score - a.score || b.document - a.document)
+    .slice(0, limit);
 }
 
 /** Each literal, with the terms that a passage must have before it is worth reading for it. */
