@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { describeInBrowser, expectAccessible, openInspector } from "../support/browser.ts";
+import { describeInBrowser, eventually, expectAccessible, openInspector } from "../support/browser.ts";
 import { MODEL, modelFolder, QUESTION, semanticWith, serve } from "../support/embeddings.ts";
 import { parkedCar } from "../support/parked-car.ts";
-import { chain, header, jsonLines, reply, user } from "../support/session-files.ts";
+import { chain, header, jsonLines, reply, scratchFolder, user } from "../support/session-files.ts";
 
 const SESSIONS = { "car.jsonl": jsonLines([header(), ...chain([...parkedCar(), user(QUESTION), reply("No idea.")])]) };
 
@@ -35,6 +35,20 @@ describeInBrowser("semantic retrieval", () => {
     rest.resolve();
     await panel.getByText("Indexed 1 recent session.").waitFor();
     expect(existsSync(join(sessionsDir, "../../plimsoll/cache/vectors.db"))).toBe(true);
+  });
+
+  test.each([
+    ["finds an entry by its meaning", modelFolder, /Nothing of note|automobile|So it goes/],
+    ["says why it matches only words", scratchFolder, /only words are matched/],
+  ])("the search palette, in one session, %s", async (_, folder, shown) => {
+    const agentFiles = { "plimsoll.json": semanticWith({ staticModel: folder() }) };
+    const { page, visit, keyOf } = await openInspector(SESSIONS, { agentFiles });
+    await visit(`#/session/${await keyOf("car.jsonl")}`);
+    await page.keyboard.press("Control+k");
+    const palette = page.getByRole("dialog", { name: "Search" });
+    await palette.getByRole("combobox").fill("car");
+    await page.keyboard.press("Tab");
+    await eventually(() => palette.innerText()).toMatch(shown);
   });
 
   test("the retrieval tab shows hybrid beside lexical, with each candidate's similarity", async () => {

@@ -126,6 +126,12 @@ export function createInspector(options: InspectorOptions): Inspector {
         const all = await shelf();
         return reader.run("search", key ? { ...all, paths: [(await target(key)).path] } : all, text, limit);
       },
+      async hybridSearch({ text, of, limit }): Promise<QueryOutput<"hybridSearch">> {
+        const session = { ...(await target(of)), env: around.env };
+        const { likenesses, ...shortfall } = await sessionReader.run("searchLikenesses", session, text);
+        const only = { ...(await shelf()), paths: [session.path] };
+        return { hits: likenesses && (await reader.run("search", only, text, limit, likenesses)), ...shortfall };
+      },
       fileStamp({ of }): string | null {
         const found = library.find(of);
         return found && stampOf(found.path);

@@ -1,7 +1,8 @@
 import "./retrieval-tab.css";
 import type { RetrievalView } from "@plimsoll/inspector/retrieval/retrieval-views";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { useApi } from "../api/use-api.ts";
+import { useUntilWhole } from "../api/use-until-whole.ts";
 import { BasisLabel } from "../components/basis-label.tsx";
 import { EmptyState, Loaded, Notice } from "../components/states.tsx";
 import { useSettled } from "../components/use-settled.ts";
@@ -26,10 +27,7 @@ function Trying({ route, call }: { route: SessionRoute; call: number }): ReactNo
     { ...input, call: useSettled(call), text: useSettled(route.query) },
     { keepPrevious: true },
   );
-  const { data, isFetching, isError, refetch } = query;
-  useEffect(() => {
-    if (data?.isPartial && !isFetching && !isError) void refetch();
-  }, [data, isFetching, isError, refetch]);
+  useUntilWhole(query);
   return (
     <section className="retrieval-tab" aria-label="Retrieval">
       <label className="retrieval-query">

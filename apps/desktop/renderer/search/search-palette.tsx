@@ -3,6 +3,7 @@ import { Command } from "cmdk";
 import { Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { useApi } from "../api/use-api.ts";
+import { useUntilWhole } from "../api/use-until-whole.ts";
 import { SegmentedControl } from "../components/segmented-control.tsx";
 import { useSettled } from "../components/use-settled.ts";
 import { formatShare } from "../format/numbers.ts";
@@ -41,8 +42,16 @@ function Palette({ text, onText }: { text: string; onText(text: string): void })
     { text: asked, key, limit: HIT_LIMIT },
     { enabled: asked !== "", keepPrevious: true },
   );
-  const searching = words !== "" && (words !== asked || search.isPending || search.isPlaceholderData);
-  const hits = words === "" ? [] : (search.data ?? []);
+  // The matches of words come at once, and stand until those by meaning do.
+  const hybrid = useApi(
+    "hybridSearch",
+    { text: asked, of: key ?? "", limit: HIT_LIMIT },
+    { enabled: asked !== "" && key !== undefined },
+  );
+  useUntilWhole(hybrid);
+  const hits = words === "" ? [] : (hybrid.data?.hits ?? search.data ?? []);
+  const isAwaited = search.isPending || search.isPlaceholderData || (hits.length === 0 && hybrid.isLoading);
+  const searching = words !== "" && (words !== asked || isAwaited);
 
   /** Closing gives the focus back. Its event comes late, and would undo a quick reopening if it were waited for. */
   function close(): void {
@@ -99,7 +108,7 @@ function Palette({ text, onText }: { text: string; onText(text: string): void })
       </Command>
       <footer>
         <span role="status">
-          <Progress hits={words === "" || searching ? null : hits.length} />
+          {hybrid.data?.notice ?? <Progress hits={words === "" || searching ? null : hits.length} />}
         </span>
         <kbd>↑↓</kbd> move <kbd>Enter</kbd> open
         {openKey && (

@@ -7,6 +7,7 @@ import type { QueryInput, QueryName } from "./queries.ts";
 const none = z.strictObject({});
 const key = z.string();
 const call = z.int().min(1);
+const hitLimit = z.int().min(1).max(1000);
 const branch = z.object({ key, leafId: z.string().optional() });
 const jobId = z.string().min(1).max(100);
 const trial = z.object({
@@ -32,7 +33,8 @@ export const inputs: { [Name in QueryName]: z.ZodType<QueryInput<Name>> } = {
   status: none,
   sessions: none,
   overview: none,
-  search: z.object({ text: z.string(), key: key.optional(), limit: z.int().min(1).max(1000).optional() }),
+  search: z.object({ text: z.string(), key: key.optional(), limit: hitLimit.optional() }),
+  hybridSearch: z.object({ text: z.string(), of: key, limit: hitLimit }),
   fileStamp: z.object({ of: key }),
   openSamples: none,
   settingsProjects: none,

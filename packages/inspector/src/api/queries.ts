@@ -3,7 +3,7 @@ import type { Addition, Edit, MemoryFilter, MemoryView, Outcome, RecordView, Rem
 import type { PrivacyPreview, PrivacyView, ReceivedPart, SecretsView } from "../privacy/privacy-views.ts";
 import type { ReportFile, ReportOptions } from "../report/formats.ts";
 import type { RetrievalView } from "../retrieval/retrieval-views.ts";
-import type { SemanticStatus } from "../semantic/semantic-status.ts";
+import type { SemanticStatus, Shortfall } from "../semantic/semantic-status.ts";
 import type { SettingsView } from "../settings/settings-view.ts";
 import type { SwitchesView, SwitchReport } from "../switches/switch-views.ts";
 import type { CompactionRow, CompactionView } from "./compaction-views.ts";
@@ -37,6 +37,8 @@ export interface Queries {
   sessions: { input: NoInput; output: SessionRow[] };
   overview: { input: NoInput; output: OverviewView };
   search: { input: { text: string; key?: string; limit?: number }; output: SearchHit[] };
+  /** Searches one session by meaning too. It has no hits if semantic retrieval is off, or falls short. */
+  hybridSearch: { input: { text: string; of: string; limit: number }; output: Shortfall & { hits?: SearchHit[] } };
   /** A value that changes whenever a session's file does. Null once it is gone. */
   fileStamp: { input: { of: string }; output: string | null };
   /** Adds the bundled samples to the list. */

@@ -1,6 +1,7 @@
 import type { ContentKind } from "@plimsoll/core/history/content-kind";
 import type { Signals } from "@plimsoll/core/retrieval/candidate";
 import type { Verdict } from "@plimsoll/core/retrieval/retrieved-history";
+import type { Shortfall } from "../semantic/semantic-status.ts";
 
 export interface CandidateView {
   /** Unique in its ranking, and the same in every ranking of one call. */
@@ -28,7 +29,7 @@ export interface RankingView {
   candidates: CandidateView[];
 }
 
-export interface RetrievalView {
+export interface RetrievalView extends Shortfall {
   call: number;
   headline: string;
   /** The user's message that the call was answering. It is the query unless another was given. */
@@ -40,8 +41,4 @@ export interface RetrievalView {
   plan: "recorded" | "simulated";
   /** Shown side by side. The last is the one that the headline is about. */
   rankings: RankingView[];
-  /** Why there is no hybrid ranking, though semantic retrieval is on. */
-  notice?: string;
-  /** The hybrid ranking is being prepared, and asking again takes that further. */
-  isPartial?: boolean;
 }

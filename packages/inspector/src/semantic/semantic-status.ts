@@ -13,3 +13,10 @@ export type SemanticStatus =
 
 /** The places in the numbers that the preparing thread shares. */
 export const CELL = { downloaded: 0, size: 1, isOpen: 2, indexed: 3 } as const;
+
+export interface Shortfall {
+  /** Why there is no ranking by meaning. */
+  notice?: string;
+  /** Asking again will get further. */
+  isPartial?: boolean;
+}

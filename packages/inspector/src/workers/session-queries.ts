@@ -5,6 +5,7 @@ import { compactionView } from "../compactions/compaction-view.ts";
 import { privacyPreview, privacyView, receivedText } from "../privacy/privacy-view.ts";
 import { revealSecret, sentSecrets } from "../privacy/sent-secrets.ts";
 import type { SessionPrivacy } from "../privacy/session-privacy.ts";
+import type { typedLikenesses } from "../semantic/semantic-search.ts";
 import { contextView } from "../session/context-view.ts";
 import { costView } from "../session/cost-view.ts";
 import { itemView } from "../session/item-view.ts";
@@ -106,6 +107,13 @@ const sessions = new OpenSessions();
 /** Does ahead of time what the first query would otherwise wait for. */
 export async function prepareSessionQueries(agentDir: string): Promise<void> {
   await catalogueIn(agentDir);
+}
+
+export async function searchLikenesses(
+  { path, agentDir, env = {} }: SessionTarget,
+  query: string,
+): ReturnType<typeof typedLikenesses> {
+  return (await import("../semantic/semantic-search.ts")).typedLikenesses(path, query, { agentDir, env }, sessions);
 }
 
 /** Returns JSON, which crosses to the main thread far faster than the objects would. */

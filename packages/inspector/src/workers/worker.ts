@@ -9,9 +9,9 @@ function isMemoryTask(name: TaskName): name is Extract<TaskName, `memory${string
 
 /** A thread loads only the half that it is asked for: reading one session needs no SQLite, and indexing no catalogue. */
 async function taskNamed(name: TaskName): Promise<(...args: never[]) => unknown> {
-  if (name === "answerSessionQuery" || name === "prepareSessionQueries") {
-    const { answerSessionQuery, prepareSessionQueries } = await import("./session-queries.ts");
-    return { answerSessionQuery, prepareSessionQueries }[name];
+  if (name === "answerSessionQuery" || name === "prepareSessionQueries" || name === "searchLikenesses") {
+    const { answerSessionQuery, prepareSessionQueries, searchLikenesses } = await import("./session-queries.ts");
+    return { answerSessionQuery, prepareSessionQueries, searchLikenesses }[name];
   }
   if (name === "qualityView" || name === "curveView" || name === "missesView" || name === "scoreSession") {
     return (await import("../quality/quality-tasks.ts")).qualityTasks[name];
