@@ -53,7 +53,7 @@ test("SESSION is a path or the start of an id, and an ambiguous one is named", a
 });
 
 test("a query may start with a dash, and a mistyped option is still refused", async () => {
-  const { add, json, run } = home();
+  const { add, json, run } = commandHome();
   add("a", [user("commit with --no-verify")]);
   expect(await json("search", "--no-verify", "--limit", "1")).toMatchObject([{ snippet: "commit with --no-verify" }]);
   expect(await run("search", "commit", "--limt", "1")).toMatchObject({

@@ -65,7 +65,7 @@ describeInBrowser("the Memory screen", () => {
   });
 
   test("previews a removal, names the session that keeps the words, and exports the rest", async () => {
-    const { page, rows, press, ours, sessionsDir } = await openMemory({ "shop.jsonl": SHOP }, INDIVIDUAL);
+    const { page, rows, press, ours, sessionsDir, keyOf } = await openMemory({ "shop.jsonl": SHOP }, INDIVIDUAL);
     await rows.getByText("The staging port").click();
     await press("Remove…");
     await page.getByRole("dialog").getByText("shop.jsonl").waitFor();
@@ -76,8 +76,7 @@ describeInBrowser("the Memory screen", () => {
     await press("Remove for good");
     await eventually(() => rows.count()).toBe(5);
     await page.getByRole("dialog").waitFor({ state: "detached" });
-    await page.getByRole("complementary").getByText("We moved it").waitFor({ state: "detached" });
-    await page.getByRole("complementary").getByText("shop").first().waitFor();
+    await keyOf("shop.jsonl");
     expect(filesHolding(ours, "staging")).toEqual([]);
     expect(readFileSync(join(sessionsDir, "shop.jsonl"), "utf8")).toBe(SHOP);
 

@@ -1,5 +1,7 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { once } from "node:events";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { ArtifactStore } from "@plimsoll/engine/artifacts/artifact-store";
 import { closeIndex, withIndex } from "@plimsoll/engine/index/shared-index";
 import { expect, onTestFinished, test } from "vitest";
@@ -7,7 +9,7 @@ import { commandHome, commandIn } from "../support/command.ts";
 import { writeFiles } from "../support/pi-home.ts";
 import { startWithPlimsoll } from "../support/plimsoll-pi.ts";
 import { added, bytesBelow, fact, filesHolding, INDIVIDUAL, memoryEntry } from "../support/remembered.ts";
-import { reply, user } from "../support/session-files.ts";
+import { fileWith, reply, user } from "../support/session-files.ts";
 
 const SLOW = { timeout: 120_000 };
 const WORDS = 'My clinic is "Zanzibarquux", in Zürich';
@@ -28,6 +30,8 @@ test("removal leaves the words in no byte of ours, even after a rebuild or an ol
   await json("memory", "export", old);
   appendFileSync(join(ours, "data/memory.jsonl"), '\n{"v":1,"target":"f-clinic","content":{"text":"Zanzibarquux');
   await new ArtifactStore(agentDir).put(`A long output. ${WORDS}`);
+  const vectors = fileWith("", join(ours, "cache/vectors.db"));
+  const plan = fileWith(JSON.stringify({ snippet: WORDS }), join(ours, "data/plans/quoter.jsonl"));
   // A second connection keeps the write-ahead log from being folded in and deleted.
   withIndex(database, () => {});
   onTestFinished(() => closeIndex(database));
@@ -41,9 +45,11 @@ test("removal leaves the words in no byte of ours, even after a rebuild or an ol
 
   const removal = await json("memory", "remove", "f-clinic", "--apply");
   expect(removal.sessions.map(({ path }) => path).sort()).toEqual([holder, quoter]);
+  expect([removal.plans, existsSync(vectors)]).toEqual([[plan], false]);
   expect(filesHolding(ours, "anzibarquux")).toEqual([]);
   expect(await json("memory", "import", old, "--apply")).toMatchObject({ blocked: 1, events: 0 });
   expect(await json("search", "Zanzibarquux")).toEqual([]);
+  expect(await json("search", "Zanzibarquux", "--session", quoter)).toEqual([]);
   expect(await json("search", "neighbouring")).toHaveLength(1);
   expect(await json("memory", "list", "--all")).toMatchObject([{ id: "f-tabs" }]);
   await json("memory", "export", join(ours, "new.json"));
@@ -69,9 +75,16 @@ test("a removal travels with the individual, spares its maturity, and takes exac
   ]);
 });
 
-test("what is changed from outside reaches a running Pi at its next call", SLOW, async () => {
+test("what the Memory screen or the command changes reaches a running Pi at its next call", SLOW, async () => {
   await using pi = await startWithPlimsoll();
-  const { json } = commandIn(pi);
+  const { json, launch } = commandIn(pi);
+  const host = launch("open", "--no-open", "--json", "--until-input-ends");
+  onTestFinished(() => void host.kill());
+  const { origin, search } = new URL(JSON.parse((await once(createInterface(host.stdout), "line"))[0]).url);
+  async function screen(name, input) {
+    const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(input) };
+    return (await fetch(`${origin}/api/${name}${search}`, request)).json();
+  }
   async function sent() {
     pi.provider.script("Noted.");
     await pi.prompt("Which port does staging use?");
@@ -79,20 +92,23 @@ test("what is changed from outside reaches a running Pi at its next call", SLOW,
   }
   await sent();
   await pi.command("/context pin Deploy only from Zanzibarquux.");
-  const { id } = await json("memory", "add", "The staging port is 4711");
+  const { id } = await screen("addMemory", { kind: "fact", text: "The staging port is 4711" });
   expect(await sent()).toMatch(/(?=.*Zanzibarquux)(?=.*4711)/s);
 
   const [pin] = await json("memory", "list", "--kind", "pin");
-  await json("memory", "unpin", pin.key);
-  await json("memory", "correct", id, "The staging port is 9042");
+  await expect.poll(() => screen("memoryRecord", { of: pin.key }), { timeout: 20_000 }).not.toBeNull();
+  await screen("editMemory", { op: "unpin", of: pin.key });
+  await screen("editMemory", { op: "correct", of: id, text: "The staging port is 9042" });
   expect((await sent()).match(/Zanzibarquux|4711|9042/g)).toEqual(["9042"]);
   await json("memory", "restore", pin.key);
   await json("memory", "expire", id);
   expect((await sent()).match(/Zanzibarquux|4711|9042/g)).toEqual(["Zanzibarquux"]);
 
-  const { sessions } = await json("memory", "remove", pin.key, "--apply");
+  const { sessions } = await screen("removeMemory", { ids: [pin.key], apply: true });
   expect(sessions).toHaveLength(1);
   expect(await sent()).not.toContain("Zanzibarquux");
+  host.stdin.end();
+  await once(host, "exit");
   await json("rebuild");
   expect(filesHolding(join(pi.agentDir, "plimsoll"), "anzibarquux")).toEqual([]);
   expect(pi.errors).toEqual([]);

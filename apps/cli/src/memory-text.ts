@@ -62,13 +62,14 @@ export function recordText({ key, kind, state, where, reason, unsent, history, e
 }
 
 export function removalText(removal: Removal): string {
-  const { applied, records, journals, deleted, sessions, otherRecords, otherFiles } = removal;
+  const { applied, records, journals, cached, plans, sessions, otherRecords, otherFiles } = removal;
   const named = ({ id, text }: { id: string; text: string }): string => `${id}  ${oneLine(text)}`;
   return lines(
     records.length > 0 ? [] : "That was already removed.",
     listed(`${applied ? "Removed" : "To be removed"} for good, with every revision:`, records.map(named)),
     listed(applied ? "Rewritten:" : "To be rewritten:", journals),
-    listed(`${applied ? "Deleted" : "To be deleted"} (the cache is built again, without the words):`, deleted),
+    listed(`${applied ? "Deleted" : "To be deleted"} (the cache is built again, without the words):`, cached),
+    listed(`${applied ? "Deleted" : "To be deleted"} (records of past calls that quote the words):`, plans),
     listed(
       "Pi's session files are never written. These still hold the words:",
       sessions.map(({ path }) => path),

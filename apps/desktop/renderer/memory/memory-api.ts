@@ -6,7 +6,7 @@ import { apiQuery } from "../api/use-api.ts";
 
 const POLL_MS = 1000;
 
-export function refreshMemory(): Promise<void> {
+function refreshMemory(): Promise<void> {
   return queryClient.invalidateQueries({
     predicate: ({ queryKey: [name] }) => name === "memory" || name === "memoryRecord",
   });

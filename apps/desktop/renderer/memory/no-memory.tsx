@@ -5,7 +5,7 @@ import { KINDS, KindMark } from "./record-marks.tsx";
 const WAYS = [
   ["pin", "/context pin Never push to main"],
   ["fact", "/context memory add I use pnpm"],
-  ["agreement", "“Let’s agree that tests come first.”"],
+  ["agreement", "“Remember our agreement: tests first.”"],
   ["trait", "/context config set persona.enabled true"],
 ] as const;
 
@@ -13,7 +13,7 @@ export function NoMemory({ action }: { action: ReactNode }): ReactNode {
   return (
     <div className="no-memory">
       <EmptyState title="Say a thing once" action={action}>
-        Add a pin or a fact here or in Pi. A Pi that is running has it at its next call.
+        Add a pin or a fact here or in Pi. It counts from the next call.
       </EmptyState>
       <ul className="plain-list">
         {WAYS.map(([kind, example]) => (

@@ -47,7 +47,7 @@ export function RemoveDialog({ id, onRemoved, onClose }: RemoveDialogProps): Rea
   );
 }
 
-function Preview({ records, journals, deleted, sessions, otherRecords, otherFiles }: Removal): ReactNode {
+function Preview({ records, journals, cached, plans, sessions, otherRecords, otherFiles }: Removal): ReactNode {
   return (
     <>
       {records.map(({ id, text }) => (
@@ -62,13 +62,20 @@ function Preview({ records, journals, deleted, sessions, otherRecords, otherFile
       <details className="muted">
         <summary>The files that change</summary>
         <ul className="plain-list memory-paths">
-          {[...journals.map((path) => `Rewritten: ${path}`), ...deleted.map((path) => `Deleted: ${path}`)].map(
-            (line) => (
-              <li key={line}>{line}</li>
-            ),
-          )}
+          {[
+            ...journals.map((path) => `Rewritten: ${path}`),
+            ...[...cached, ...plans].map((path) => `Deleted: ${path}`),
+          ].map((line) => (
+            <li key={line}>{line}</li>
+          ))}
         </ul>
       </details>
+      {plans.length > 0 && (
+        <Notice tone="warning">
+          Plimsoll’s record of some sessions’ calls quotes these words, and is deleted too. Those calls are then shown
+          as reconstructed.
+        </Notice>
+      )}
       {sessions.length === 0 ? (
         <p className="muted">No listed session holds the words.</p>
       ) : (

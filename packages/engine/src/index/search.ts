@@ -1,6 +1,7 @@
 import type { Likeness } from "@plimsoll/core/retrieval/fusion";
 import { parseQuery, type Query } from "@plimsoll/core/retrieval/query";
 import { TextIndex } from "@plimsoll/core/retrieval/text-index";
+import { withheldEntries, withheldTest } from "../removal/withheld-entries.ts";
 import { textsOrNull } from "./indexer.ts";
 import type { EntryText, IndexedSession, SessionFormat } from "./records.ts";
 import { anyWordExpression, matchExpressions } from "./search-text.ts";
@@ -70,7 +71,7 @@ function foundOf({ role, text }: EntryText, session: IndexedSession, entryId: st
 let last: { name: string; texts: TextIndex<Found> } | undefined;
 
 function wholeSession(index: SessionIndex, format: SessionFormat, session: IndexedSession): TextIndex<Found> {
-  const name = `${session.path}\n${session.state.stamp}\n${session.state.checksum}`;
+  const name = `${session.path}\n${session.state.stamp}\n${session.state.checksum}\n${withheldEntries(index.path).length}`;
   if (last?.name === name) return last.texts;
   const texts = new TextIndex<Found>({ neighbours: ({ role }) => role === "user" || role === "assistant" });
   const entries = entriesOf(index, format, session);
@@ -81,7 +82,8 @@ function wholeSession(index: SessionIndex, format: SessionFormat, session: Index
 
 /** Undefined if the file has changed since it was listed. */
 function entriesOf(index: SessionIndex, format: SessionFormat, session: IndexedSession): Found[] | undefined {
-  const places = [...index.places(session.row, 0)];
+  const isWithheld = withheldTest(index.path);
+  const places = [...index.places(session.row, 0)].filter((place) => !isWithheld(place));
   return textsOrNull(format, session.path, places)?.map((entry, at) => foundOf(entry, session, places[at]?.id ?? ""));
 }
 

@@ -11,8 +11,9 @@ const DATABASE = /\.db(-wal|-shm|-journal)?$/;
 const LOCKED = /\.(db|db-wal|db-shm|lock|lock-journal)$/;
 
 export interface OwnFiles {
-  /** Caches, and the plan journals that quote the words. */
-  disposable: string[];
+  cached: string[];
+  /** A plan journal only refers to memory, but may quote the same words from a project's file. */
+  plans: string[];
   /** Whatever else in the folder has them, such as an export that was saved there. */
   others: string[];
 }
@@ -25,16 +26,16 @@ export function ownFilesHolding(agentDir: string, texts: readonly string[]): Own
   const cache = dirname(cacheDatabasePath(agentDir));
   const plans = dirname(journalPath(agentDir, "any"));
   const needles = spellings(texts);
-  const found: OwnFiles = { disposable: [], others: [] };
+  const found: OwnFiles = { cached: [], plans: [], others: [] };
   for (const path of filesIn(dirname(cache))) {
     const isCached = path.startsWith(cache + sep);
-    if (isCached && DATABASE.test(path)) found.disposable.push(path);
+    if (isCached && DATABASE.test(path)) found.cached.push(path);
     else if (!LOCKED.test(path) && fileHolds(path, needles)) {
-      found[isCached || path.startsWith(plans + sep) ? "disposable" : "others"].push(path);
+      found[isCached ? "cached" : path.startsWith(plans + sep) ? "plans" : "others"].push(path);
     }
   }
   // A database goes after its log, so that a new one never meets the old log.
-  found.disposable.sort().reverse();
+  found.cached.sort().reverse();
   return found;
 }
 

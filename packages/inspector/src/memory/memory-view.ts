@@ -106,7 +106,7 @@ export function rowOf(held: Held, now: number): MemoryRow {
 
 function whereOf({ record: { scope }, sessionIds, individual }: Held): string {
   if (scope.kind === "project") return `Project ${basename(scope.path)}`;
-  if (scope.kind === "individual") return individual ? `Individual ${individual}` : "Everywhere";
+  if (scope.kind === "individual") return individual ? `Individual “${individual}”` : "Everywhere";
   const sessions = sessionIds.length === 1 ? "one session" : counted(sessionIds.length, "session");
   return scope.kind === "branch" ? `A branch of ${sessions}` : `In ${sessions}`;
 }

@@ -94,7 +94,9 @@ export interface Removal {
   /** Rewritten without the records. */
   journals: string[];
   /** Deleted. The cache is made again without the words. */
-  deleted: string[];
+  cached: string[];
+  /** Plan journals that have the words, also deleted. Their sessions' calls are then shown as reconstructed. */
+  plans: string[];
   /** Pi's files that have the words. They are never written. */
   sessions: (SessionName & { path: string; entryId: string | null })[];
   /** Other records, and files in our folder that are not ours, that have the words and stay. */

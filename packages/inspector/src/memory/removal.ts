@@ -13,7 +13,7 @@ import { ownFilesHolding } from "@plimsoll/engine/removal/own-files";
 import { withhold } from "@plimsoll/engine/removal/withheld-entries";
 import { cacheDatabasePath } from "@plimsoll/engine/storage/cache-location";
 import { holdingsOf } from "./holdings.ts";
-import type { Journals, MemoryHome } from "./journals.ts";
+import { type MemoryHome, personaPlace } from "./journals.ts";
 import type { Removal } from "./memory-views.ts";
 import { sessionTraces } from "./session-traces.ts";
 
@@ -24,7 +24,9 @@ const SHORTEST_TRACED = 8;
 export function removeRecords(home: MemoryHome, keys: readonly string[], apply: boolean): Removal {
   const { held, journals: inUse, sessions, state } = holdingsOf(home);
   const ids = new Set(keys.map((key) => held.get(key)?.record.id ?? key));
-  const journals = everyJournal(inUse);
+  const roots = new Set([inUse.root, personaPlace({ ...home, root: undefined }).root]);
+  // The shared journal is last: its tombstone hides the record, and so must mean that the rest is done.
+  const journals = [...[...roots].flatMap(journalsIn), inUse.shared];
   const events = [...journals.map((journal) => journal.read()), ...sessions].flatMap((each) => each.events);
   const doomed = events.filter(({ op, target }) => op !== "remove" && ids.has(target));
   const { records } = reduce(doomed);
@@ -46,7 +48,7 @@ export function removeRecords(home: MemoryHome, keys: readonly string[], apply: 
     );
   const files = ownFilesHolding(home.agentDir, words);
   if (apply) {
-    for (const path of files.disposable) rmSync(path, { force: true, maxRetries: 3 });
+    for (const path of [...files.cached, ...files.plans]) rmSync(path, { force: true, maxRetries: 3 });
     for (const journal of touched) purge(journal, ids, [...marks, ...spellings(words)]);
   }
 
@@ -60,20 +62,20 @@ export function removeRecords(home: MemoryHome, keys: readonly string[], apply: 
       return { id, kind, text, revisions: revisions.length };
     }),
     journals: touched.map(({ path }) => path),
-    deleted: files.disposable,
+    cached: files.cached,
+    plans: files.plans,
     sessions: traces.map(({ session }) => session),
     otherRecords: [...new Map(others)].map(([id, text]) => ({ id, text })),
     otherFiles: files.others.filter((file) => !journals.some(({ path }) => file === path || file === `${path}.draft`)),
   };
 }
 
-/** The shared one is last: its tombstone hides the record, and so must mean that the rest is done. */
-function everyJournal({ root, shared }: Journals): MemoryJournal[] {
+function journalsIn(root: string): MemoryJournal[] {
   try {
-    return [...listIndividuals(root).flatMap(({ memory, growth }) => [memory, growth]), shared];
+    return listIndividuals(root).flatMap(({ memory, growth }) => [memory, growth]);
   } catch (error) {
     // An unmigrated root has no journal of ours. Any other fault may hide one.
-    if (error instanceof RootRefusal && error.code === "LEGACY_MIGRATION_REQUIRED") return [shared];
+    if (error instanceof RootRefusal && error.code === "LEGACY_MIGRATION_REQUIRED") return [];
     throw error;
   }
 }

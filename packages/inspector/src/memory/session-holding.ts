@@ -3,14 +3,12 @@ import type { MemoryEvent } from "@plimsoll/core/memory/event";
 import type { Lineage } from "@plimsoll/core/memory/place";
 import { stampOf } from "@plimsoll/engine/index/file-state";
 import { fileHolds } from "@plimsoll/engine/removal/file-search";
-import { legibleHeader, lineageOf, MEMORY_ENTRY, SessionMemory } from "@plimsoll/pi/session/memory-entries";
+import { legibleHeader, lineageOf, SessionMemory } from "@plimsoll/pi/session/memory-entries";
+import { MEMORY_MARKS } from "@plimsoll/pi/session/project-sessions";
 import { readSession } from "@plimsoll/pi/session/read-session";
 import { openingAfter, titleOf } from "@plimsoll/pi/session/title";
 import { sessionKey } from "../library/listed-session.ts";
 import type { SessionName } from "./memory-views.ts";
-
-/** A file with neither of these has no memory entry, and is not parsed. */
-const MARKS = [`"${MEMORY_ENTRY}"`, '"ds4-'];
 
 /** What one session file holds of memory. */
 export interface SessionHolding {
@@ -40,7 +38,7 @@ function readHolding(path: string): SessionHolding | null {
   if (!fileIsLegible(path)) return null;
   const header = legibleHeader(path);
   const memory = new SessionMemory(header?.id);
-  const read = fileHolds(path, MARKS) ? readSession(path, (entry) => memory.add(entry)).header : header;
+  const read = fileHolds(path, MEMORY_MARKS) ? readSession(path, (entry) => memory.add(entry)).header : header;
   if (!read) return null;
   return { path, id: read.id, lineage: lineageOf(read), events: memory.events, skipped: memory.skipped.length };
 }

@@ -16,7 +16,7 @@ export interface Sibling {
 }
 
 /** A file with none of these holds no event, and is not parsed. */
-const MARKS = [MEMORY_ENTRY, "ds4-context-pin", "ds4-context-memory", "ds4-rebase-checkpoint"];
+export const MEMORY_MARKS = [MEMORY_ENTRY, "ds4-context-pin", "ds4-context-memory", "ds4-rebase-checkpoint"];
 
 /** Reads the sessions that lie in one folder with a session, each again only when it has changed. */
 export class ProjectSessions {
@@ -56,7 +56,7 @@ function lentBy(path: string, sessionId: string | undefined): Pick<Sibling, "eve
   if (sessionId === undefined) return { events: [], problem: "its header cannot be read" };
   try {
     const bytes = readFileSync(path);
-    if (!MARKS.some((mark) => bytes.includes(mark))) return { events: [] };
+    if (!MEMORY_MARKS.some((mark) => bytes.includes(mark))) return { events: [] };
     const memory = new SessionMemory(sessionId);
     const { problems } = readSession(path, (entry) => memory.add(entry));
     const damage = problems.find(({ kind }) => kind === "corruptLine" || kind === "gluedLine");
