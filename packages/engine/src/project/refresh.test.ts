@@ -121,3 +121,15 @@ test("a pass deletes the indexes that have gone unused for a month, and never it
   const left = ["index.db", "old.db", "old.db-wal", "recent.db"].filter((name) => existsSync(join(home, name)));
   expect(left).toEqual(["index.db", "recent.db"]);
 });
+
+test("an index made afresh answers as one that followed the changes", async () => {
+  const files = { "a.ts": "function total() {}", "b.py": "def total():\n  pass", "c.go": "package c\nfunc total() {}" };
+  const changes = { "a.ts": "\nclass Cart { total() {} }\nfunction total() {}", "c.go": "package c" };
+  const [followed, fresh] = [repository(files), repository({ ...files, ...changes })];
+  await followed.refresh();
+  writeFiles(followed.root, changes);
+  for (const { refresh } of [followed, fresh]) await refresh();
+  const answers = ({ source }) => [source.declarationsNamed("total"), source.declarationsIn("a.ts")];
+  expect(answers(followed)).toEqual(answers(fresh));
+  expect(answers(fresh)[0]).toHaveLength(3);
+});
