@@ -59,9 +59,16 @@ export class Classifier {
     for (const file of files ?? []) this.levels.add(this.#paths.levelOfFile(file));
     const held = this.#held(message, receipt);
     const inherited = this.#provenance.released.has(message.id) ? "normal" : held;
+    const reaches = new Map<string, Reach>();
     for (const block of message.content) {
       if (block.type !== "toolCall") continue;
-      this.#calls.set(block.id, { block, reach: this.#paths.reachOfCall(block), inherited, held });
+      // Some servers give parallel calls one id. A result may then be that of any of them.
+      const [own, twin] = [this.#paths.reachOfCall(block), reaches.get(block.id)];
+      const reach = twin
+        ? { level: highest([own.level, twin.level]), folders: [...new Set([...own.folders, ...twin.folders])] }
+        : own;
+      reaches.set(block.id, reach);
+      this.#calls.set(block.id, { block, reach, inherited, held });
     }
     const item = { ...this.classify(message, inherited), receipt };
     this.#learn(item, inherited);
