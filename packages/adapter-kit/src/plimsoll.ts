@@ -18,15 +18,23 @@ export type {
   AssistantMessage,
   ImageBlock,
   Message,
+  NoteMessage,
   SystemMessage,
   TextBlock,
+  ThinkingBlock,
   ToolCallBlock,
   ToolDefinition,
   ToolResultMessage,
   Usage,
   UserMessage,
 } from "@plimsoll/core/history/message";
-export type { LocalKvDecision, LocalKvPort } from "@plimsoll/core/local-kv/port";
-export type { Model } from "@plimsoll/core/models/model";
-export { ContextEngine, type ContextEngineOptions, type PreparedCall, type RunTool } from "./library/context-engine.ts";
+export type { LocalKvAnswer, LocalKvDecision, LocalKvIdentity, LocalKvPort } from "@plimsoll/core/local-kv/port";
+export type { Model, Prices } from "@plimsoll/core/models/model";
+export {
+  ContextEngine,
+  type ContextEngineOptions,
+  type PreparedCall,
+  type RunTool,
+  type ToolOutcome,
+} from "./library/context-engine.ts";
 export type { PlannedRequest, RequestMessage } from "./library/planned-request.ts";

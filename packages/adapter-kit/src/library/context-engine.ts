@@ -32,6 +32,7 @@ import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
 import { ToolCallGuard } from "@plimsoll/engine/privacy/tool-calls";
 import { agentDir as defaultAgentDir } from "@plimsoll/engine/storage/agent-dir";
 import * as z from "zod";
+import { HistoryCopy } from "./history-copy.ts";
 import { layeredSettings } from "./layered-settings.ts";
 import type { EngineOptions } from "./options.ts";
 import type { PlannedRequest } from "./planned-request.ts";
@@ -76,10 +77,13 @@ export class ContextEngine {
   readonly #managed: ManagedSession;
   readonly #filter: PrivacyFilter;
   readonly #tools: ToolCallGuard;
+  readonly #history = new HistoryCopy();
   readonly #told = new Set<string>();
   /** That of the last call, so that recall returns only what the reply that asked could have seen. */
   #policy: Policy | undefined;
   #sent: { plan: Plan; receipt: Receipt | undefined } | undefined;
+  /** The size of the last request that was refused as too long, until one is answered. */
+  #refusedTokens = Number.POSITIVE_INFINITY;
 
   constructor(options: ContextEngineOptions) {
     const { adapter, sessionId, findSecrets, agentDir = defaultAgentDir() } = options;
@@ -115,8 +119,8 @@ export class ContextEngine {
       },
     );
     this.#tools = new ToolCallGuard({
-      unfiltered: () => adapter.snapshotHistory().messages,
-      caller: () => adapter.snapshotHistory().messages.findLast((message) => message.role === "assistant")?.model ?? "",
+      unfiltered: () => this.#history.snapshot.messages,
+      caller: () => this.#history.snapshot.messages.findLast((message) => message.role === "assistant")?.model ?? "",
       secretOf: (placeholder) => {
         this.#view();
         return this.#filter.secretOf(placeholder);
@@ -132,6 +136,7 @@ export class ContextEngine {
     this.#sent = undefined;
     let receipt: Receipt | undefined;
     try {
+      this.#history.follow(this.#options.adapter.snapshotHistory());
       this.#policy = this.#policyFor(endpoint);
       const closed = whyClosed(this.#policy);
       if (closed) return callFailure("privacy-enforcement-failed", `Nothing was sent: ${closed}.`);
@@ -159,12 +164,19 @@ export class ContextEngine {
   /** Takes the reply to the prepared call, as the history holds it. Call it before anything else. */
   record(reply: AssistantMessage): void {
     if (this.#sent) this.#managed.record(reply, this.#sent.receipt);
-    this.#sent = undefined;
+    [this.#sent, this.#refusedTokens] = [undefined, Number.POSITIVE_INFINITY];
   }
 
-  /** Says that the provider refused the prepared call as too long. The next one is folded to well under its size. */
-  refusedAsTooLong(): void {
-    if (this.#sent) this.#managed.planner.requestFold(Math.floor(this.#sent.plan.estimatedTokens * AFTER_OVERFLOW));
+  /**
+   * Says that the provider refused the prepared call as too long. The next one is folded to well under its size.
+   * Returns whether a retry is worthwhile, which it is not once folding has stopped making the request smaller.
+   */
+  refusedAsTooLong(): boolean {
+    if (!this.#sent) return false;
+    const [tokens, before] = [this.#sent.plan.estimatedTokens, this.#refusedTokens];
+    this.#refusedTokens = tokens;
+    this.#managed.planner.requestFold(Math.floor(tokens * AFTER_OVERFLOW));
+    return tokens < before;
   }
 
   /**
@@ -175,6 +187,7 @@ export class ContextEngine {
     const outcome = (output: unknown, isError = false): ToolOutcome => ({ content: contentOfOutput(output), isError });
     const { adapter, confirm } = this.#options;
     try {
+      this.#history.follow(adapter.snapshotHistory());
       if (isRecallTool(call.name)) return outcome(this.#recall(call));
       const input = structuredClone(call.arguments);
       const ui = {
@@ -212,11 +225,11 @@ export class ContextEngine {
   }
 
   #view(): FilteredHistory {
-    return this.#filter.apply(this.#options.adapter.snapshotHistory(), this.#policy ?? this.#policyFor());
+    return this.#filter.apply(this.#history.snapshot, this.#policy ?? this.#policyFor());
   }
 
   #filtered(): HistorySnapshot {
-    const snapshot = this.#options.adapter.snapshotHistory();
+    const { snapshot } = this.#history;
     return this.#policy && isOpen(this.#policy) ? snapshot : { ...snapshot, messages: this.#view().messages };
   }
 

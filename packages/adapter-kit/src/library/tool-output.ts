@@ -7,10 +7,21 @@ export function contentOfOutput(output: unknown): (TextBlock | ImageBlock)[] {
 }
 
 function textOfOutput(output: unknown): string {
-  if (typeof output === "string") return output;
-  // As JSON, bytes would be numbers, in which the filter could find no secret.
-  if (output instanceof Uint8Array) return new TextDecoder().decode(output);
-  return JSON.stringify(output) ?? "(no output)";
+  const value = readable(output);
+  if (typeof value === "string") return value;
+  // A value's own `toJSON` has run before a replacer sees it, so the original is taken from its holder.
+  const json = JSON.stringify(value, function (this: Record<string, unknown>, key, converted) {
+    const original = this[key];
+    return original instanceof Uint8Array ? readable(original) : readable(converted);
+  });
+  return json ?? "(no output)";
+}
+
+/** As JSON, bytes would be numbers, in which the filter could find no secret. The others would be `{}`, or throw. */
+function readable(value: unknown): unknown {
+  if (value instanceof Uint8Array || value instanceof ArrayBuffer) return new TextDecoder().decode(value);
+  if (value instanceof Map || value instanceof Set) return [...value];
+  return typeof value === "bigint" || value instanceof Error ? String(value) : value;
 }
 
 function isBlock(value: Partial<Record<string, unknown>> | null | undefined): boolean {

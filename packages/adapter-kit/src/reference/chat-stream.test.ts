@@ -40,7 +40,23 @@ it("puts together text, thinking, interleaved calls and usage", async () => {
 it.each([
   [[delta({ content: "Half" })], "ended before"],
   [[{ error: { message: "Overloaded" } }], "Overloaded"],
-  [[piece(0, "a", "write", '{"content":"cut'), delta({}, "length")], "not a JSON object"],
+  [[piece(0, "a", "write", '{"content":"cut'), delta({}, "tool_calls")], "not a JSON object"],
+  [[delta({ content: "Half" }, "error")], "ended before"],
 ])("gives no reply for %j", async (chunks, cause) => {
   await expect(readChatStream(streamOf(...chunks))).rejects.toThrow(cause);
+});
+
+it.each(['{"content":"cut', ""])("leaves out a call that the output limit cut to %j", async (json) => {
+  const stream = streamOf(piece(0, "a", "list", "{}"), piece(1, "b", "write", json), delta({}, "length"));
+  expect(await readChatStream(stream)).toMatchObject({ content: [{ name: "list" }], cutShort: true });
+});
+
+it("gives a refusal as the reply's text", async () => {
+  const { content } = await readChatStream(streamOf(delta({ content: null, refusal: "No." }, "stop")));
+  expect(content).toEqual([{ type: "text", text: "No." }]);
+});
+
+it("knows a request as too long when the stream says so", async () => {
+  const stream = streamOf({ error: { code: "context_length_exceeded" } });
+  await expect(readChatStream(stream)).rejects.toMatchObject({ kind: "too-long" });
 });

@@ -1,12 +1,13 @@
-import { randomUUID } from "node:crypto";
 import type { AssistantMessage, ToolCallBlock } from "@plimsoll/core/history/message";
 import * as z from "zod";
+import { serverError } from "./server-error.ts";
 import { type Completion, TransportError } from "./transport.ts";
 
 const [text, count] = [z.string().nullish(), z.number().nullish()];
 const callDelta = z.object({ index: count, id: text, function: z.object({ name: text, arguments: text }).nullish() });
 const delta = z.object({
   content: text,
+  refusal: text,
   reasoning_content: text,
   reasoning: text,
   tool_calls: z.array(callDelta).nullish(),
@@ -41,11 +42,11 @@ export async function readChatStream(
   for await (const data of eventsOf(body)) {
     if (data === "[DONE]") break;
     const chunk = chunkSchema.parse(JSON.parse(data));
-    if (chunk.error)
-      throw new TransportError("passing", `The server reported an error: ${JSON.stringify(chunk.error)}`);
+    if (chunk.error) throw serverError("The server reported an error", JSON.stringify(chunk.error));
     const { delta, finish_reason } = chunk.choices?.[0] ?? {};
-    if (delta?.content) onText?.(delta.content);
-    said += delta?.content ?? "";
+    const words = delta?.content || delta?.refusal || "";
+    if (words) onText?.(words);
+    said += words;
     thought += delta?.reasoning_content ?? delta?.reasoning ?? "";
     for (const piece of delta?.tool_calls ?? []) addPiece(calls, piece);
     ending = finish_reason || ending;
@@ -57,10 +58,14 @@ export async function readChatStream(
       output: chunk.usage.completion_tokens ?? 0,
     };
   }
-  if (!ending) throw new TransportError("passing", "The reply ended before the server had finished it.");
+  if (!ending || ending === "error")
+    throw new TransportError("transient", "The reply ended before the server had finished it.");
   const content: AssistantMessage["content"] = thought ? [{ type: "thinking", thinking: thought }] : [];
   if (said) content.push({ type: "text", text: said });
-  return { content: [...content, ...calls.map(finished)], usage, cutShort: ending === "length" };
+  const cutShort = ending === "length" || ending === "content_filter";
+  // A call that was cut off must not run, and asking again would only cut it off again.
+  const whole = cutShort ? calls.filter(({ json }) => argumentsOf(json)) : calls;
+  return { content: [...content, ...whole.map(finished)], usage, cutShort };
 }
 
 async function* eventsOf(body: ReadableStream<BufferSource>): AsyncGenerator<string> {
@@ -85,10 +90,15 @@ function addPiece(calls: PartialCall[], { index, id, function: called }: z.outpu
 }
 
 function finished({ id, name, json }: PartialCall): ToolCallBlock {
+  const values = argumentsOf(json || "{}");
+  if (values) return { type: "toolCall", id, name, arguments: values };
+  throw new TransportError("transient", `The arguments of the model's call to ${name} are not a JSON object.`);
+}
+
+function argumentsOf(json: string): Record<string, unknown> | undefined {
   try {
-    const values = z.record(z.string(), z.unknown()).parse(JSON.parse(json || "{}"));
-    return { type: "toolCall", id: id || `call_${randomUUID().slice(0, 8)}`, name, arguments: values };
+    return z.record(z.string(), z.unknown()).parse(JSON.parse(json));
   } catch {
-    throw new TransportError("passing", `The arguments of the model's call to ${name} are not a JSON object.`);
+    return undefined;
   }
 }

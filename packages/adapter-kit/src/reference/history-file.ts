@@ -1,8 +1,21 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  constants,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  statSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import type { Message } from "@plimsoll/core/history/message";
 import { HISTORY_FORMAT, headerRecord, readRecord, recordOf } from "./history-records.ts";
+import type { NewMessage } from "./new-message.ts";
+
+const NEWLINE = 10;
 
 /** One session's history, in a file that is only ever appended to. */
 export class HistoryFile {
@@ -10,37 +23,52 @@ export class HistoryFile {
   /** The same array as it grows. */
   readonly messages: Message[];
   readonly #path: string;
-  /** A write that was cut off is left as it is, and the next one starts a new line. */
-  #isTorn: boolean;
 
   /** Makes the file if it is absent or empty. Any other is only read. */
-  constructor(path: string, workingDirectory: string) {
+  static open(path: string, workingDirectory: string): HistoryFile {
     if (!statSync(path, { throwIfNoEntry: false })?.size) {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       const header = headerRecord(randomUUID(), Date.now(), workingDirectory);
       appendFileSync(path, `${JSON.stringify(header)}\n`, { mode: 0o600 });
     }
-    const text = new TextDecoder().decode(readFileSync(path));
-    const [header, ...records] = text.split("\n").map(parsed);
+    return new HistoryFile(path);
+  }
+
+  private constructor(path: string, leafId?: string) {
+    const [header, ...records] = new TextDecoder().decode(readFileSync(path)).split("\n").map(parsed);
     if (header?.format !== HISTORY_FORMAT || typeof header.id !== "string") {
       const found = header?.format ? `has the format ${header.format}` : "has no header of ours";
       throw new Error(`${path} ${found}, and this version of Plimsoll reads ${HISTORY_FORMAT}. It was left as it is.`);
     }
-    [this.#path, this.sessionId, this.#isTorn] = [path, header.id, !text.endsWith("\n")];
-    this.messages = branchOf(records, path);
+    [this.#path, this.sessionId] = [path, header.id];
+    this.messages = branchOf(records, path, leafId);
+  }
+
+  /** The same branch, read again, whatever another writer has added since. */
+  reread(): HistoryFile {
+    return new HistoryFile(this.#path, this.messages.at(-1)?.id);
   }
 
   /** Returns the message as a later reading will give it. One that could not be read back is refused. */
-  append<Draft extends Omit<Message, "id" | "time">>(draft: Draft): Draft & Pick<Message, "id" | "time"> {
+  append<Draft extends NewMessage>(draft: Draft): Extract<Message, Pick<Draft, "role">> {
     const stamped = { ...draft, id: randomUUID().replaceAll("-", "").slice(0, 12), time: Date.now() };
-    const line = JSON.stringify(recordOf(stamped as unknown as Message, this.messages.at(-1)?.id ?? null));
+    const line = JSON.stringify(recordOf(stamped, this.messages.at(-1)?.id ?? null));
     const { message } = readAt("The message was not stored", JSON.parse(line));
-    const start = this.#isTorn ? "\n" : "";
-    this.#isTorn = true;
-    appendFileSync(this.#path, `${start}${line}\n`);
-    this.#isTorn = false;
+    appendLine(this.#path, line);
     this.messages.push(message);
-    return message as unknown as typeof stamped;
+    return message as Extract<Message, Pick<Draft, "role">>;
+  }
+}
+
+/** A write that was cut off, ours or another writer's, is left as it is. A file that is gone is not made again. */
+function appendLine(path: string, line: string): void {
+  const file = openSync(path, constants.O_RDWR | constants.O_APPEND);
+  try {
+    const last = Buffer.alloc(1);
+    readSync(file, last, 0, 1, Math.max(0, fstatSync(file).size - 1));
+    appendFileSync(file, `${last[0] === NEWLINE ? "" : "\n"}${line}\n`);
+  } finally {
+    closeSync(file);
   }
 }
 
@@ -60,8 +88,8 @@ function readAt(place: string, record: unknown): ReturnType<typeof readRecord> {
   }
 }
 
-/** The path to the last message. Two writers make two branches, and their turns are never mixed. */
-function branchOf(records: unknown[], path: string): Message[] {
+/** The path to a message, by default the last. Two writers make two branches, and their turns are never mixed. */
+function branchOf(records: unknown[], path: string, leafId?: string): Message[] {
   type Link = { message: Message; parent: Link | undefined };
   const links = new Map<string | null, Link>();
   let last: Link | undefined;
@@ -76,6 +104,6 @@ function branchOf(records: unknown[], path: string): Message[] {
     links.set(message.id, last);
   }
   const messages: Message[] = [];
-  for (let link = last; link; link = link.parent) messages.push(link.message);
+  for (let link = (leafId && links.get(leafId)) || last; link; link = link.parent) messages.push(link.message);
   return messages.reverse();
 }

@@ -43,13 +43,14 @@ const storedMessage = z.discriminatedUnion("role", [
     content: z.array(z.union([text, thinking, toolCall])),
     provider: z.string(),
     model: z.string(),
-    usage: z.object({ ...amounts, cost: z.object({ ...amounts, total: amount }) }),
-    stopReason: z.enum(["stop", "toolUse", "error", "aborted"]),
+    usage: z.object({ ...amounts, reasoning: amount.optional(), cost: z.object({ ...amounts, total: amount }) }),
+    stopReason: z.enum(["stop", "length", "toolUse", "error", "aborted"]),
+    errorMessage: z.string().optional(),
   }),
 ]);
 
 const entry = z.object({
-  type: z.literal("message"),
+  type: z.literal("message", "this line is no message, so another program, such as Pi, has written to the file"),
   id: z.string(),
   parentId: z.string().nullable(),
   timestamp: z.iso.datetime(),

@@ -1,5 +1,6 @@
 import { chatRequestOf } from "./chat-messages.ts";
 import { readChatStream } from "./chat-stream.ts";
+import { serverError } from "./server-error.ts";
 import { type Transport, TransportError } from "./transport.ts";
 
 export interface ServerOptions {
@@ -11,9 +12,6 @@ export interface ServerOptions {
   body?: Record<string, unknown>;
 }
 
-const TOO_LONG = /context[ _](?:length|size|window)|prompt is too long/i;
-const LONGEST_ERROR = 500;
-
 /** A streaming callback for any server with OpenAI's Chat Completions API. */
 export function openAiCompatible(server: ServerOptions): Transport {
   if (!/^https?:$/.test(URL.parse(server.baseUrl)?.protocol ?? "")) {
@@ -22,7 +20,10 @@ export function openAiCompatible(server: ServerOptions): Transport {
   const transport: Transport = async (request, { signal, onText }) => {
     const body = { stream_options: { include_usage: true }, ...server.body, ...chatRequestOf(request), stream: true };
     const response = await ask(server, "chat/completions", { method: "POST", body: JSON.stringify(body), signal });
-    if (!response.body) throw new TransportError("passing", "The server's reply was empty.");
+    if (/json$|html$/.test(response.headers.get("content-type")?.split(";")[0] ?? "")) {
+      throw serverError("The server's reply is not a stream, so check baseUrl", await response.text(), response.status);
+    }
+    if (!response.body) throw new TransportError("transient", "The server's reply was empty.");
     return readChatStream(response.body, onText);
   };
   return Object.assign(transport, { endpoint: server.baseUrl, options: server.body });
@@ -41,12 +42,8 @@ export async function ask(
     redirect: "manual",
     headers: { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }), ...headers },
   }).catch((error: Error) => {
-    throw new TransportError("passing", `${url.origin} could not be reached: ${error.cause ?? error}`);
+    throw new TransportError("transient", `${url.origin} could not be reached: ${error.cause ?? error}`);
   });
   if (response.ok) return response;
-  const { status } = response;
-  const said = (await response.text()).slice(0, LONGEST_ERROR);
-  const passes = status === 408 || status === 429 || status >= 500;
-  const kind = status === 413 || TOO_LONG.test(said) ? "too-long" : passes ? "passing" : "refused";
-  throw new TransportError(kind, `${url.origin} answered ${status}: ${said}`);
+  throw serverError(`${url.origin} answered ${response.status}`, await response.text(), response.status);
 }

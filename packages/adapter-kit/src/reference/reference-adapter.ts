@@ -8,31 +8,22 @@ import {
 } from "@plimsoll/core/adapter/contract";
 import {
   type AssistantMessage,
-  type SystemMessage,
   type ToolCallBlock,
   type ToolDefinition,
-  type ToolResultMessage,
   textOf,
   toolCallsOf,
-  type Usage,
-  type UserMessage,
 } from "@plimsoll/core/history/message";
-import { mergeSystem } from "@plimsoll/core/history/system-prompt";
 import type { LocalKvDecision } from "@plimsoll/core/local-kv/port";
 import { LocalKvReuse } from "@plimsoll/core/local-kv/reuse";
-import type { Model, Prices } from "@plimsoll/core/models/model";
+import type { Model } from "@plimsoll/core/models/model";
 import { ContextEngine, type PreparedCall, type RunTool } from "../library/context-engine.ts";
 import type { EngineOptions } from "../library/options.ts";
-import { promptOf, RECALL_TOOLS } from "../library/request-of.ts";
 import { HistoryFile } from "./history-file.ts";
-import { type Completion, type Sending, type Transport, TransportError } from "./transport.ts";
-
-export interface ModelChoice extends Partial<Omit<Model, "key">> {
-  /** As the privacy settings name it. */
-  provider: string;
-  id: string;
-  contextWindow: number;
-}
+import { type ModelChoice, modelOf } from "./model-choice.ts";
+import type { NewMessage } from "./new-message.ts";
+import { replyOf } from "./reply.ts";
+import { systemPatch } from "./system-patch.ts";
+import { type Completion, type SendOptions, type Transport, TransportError } from "./transport.ts";
 
 export interface ReferenceAdapterOptions extends EngineOptions {
   /** The session's history. It is made if it is absent, and resumed if not. */
@@ -54,11 +45,6 @@ export interface Answer {
   localKv?: LocalKvDecision;
 }
 
-type Unstamped<Stored> = Stored extends unknown ? Omit<Stored, "id" | "time"> : never;
-export type NewMessage = Unstamped<SystemMessage | UserMessage | AssistantMessage | ToolResultMessage>;
-
-const FREE: Prices = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-
 /** A whole session for your own loop: a history file, the engine over it, and a callback that reaches the model. */
 export class ReferenceAdapter implements CompletingAdapter {
   readonly contract = "runtime-adapter-v1";
@@ -77,8 +63,10 @@ export class ReferenceAdapter implements CompletingAdapter {
     this.#options = { ...options, file: resolve(options.file) };
     this.workingDirectory = resolve(options.workingDirectory ?? ".");
     [this.#model, this.#transport] = [modelOf(options.model), options.complete];
-    [this.#history, this.#engine] = this.#open();
-    this.#declare(options);
+    this.#history = HistoryFile.open(this.#options.file, this.workingDirectory);
+    this.#engine = this.#engineOver(this.#history);
+    const patch = systemPatch(this.#history.messages, options);
+    if (patch) this.append(patch);
   }
 
   snapshotHistory(): HistorySnapshot {
@@ -108,10 +96,12 @@ export class ReferenceAdapter implements CompletingAdapter {
   /** Stores a message. A string is one from the user. */
   append(message: string | NewMessage): void {
     this.#expectIdle();
-    this.#history.append(typeof message === "string" ? { role: "user", content: blocksOf(message) } : message);
+    this.#history.append(
+      typeof message === "string" ? { role: "user", content: [{ type: "text", text: message }] } : message,
+    );
   }
 
-  async complete({ signal, onText }: Partial<Omit<Sending, "localKv">> = {}): Promise<Answer | CallFailure> {
+  async complete({ signal, onText }: Partial<Omit<SendOptions, "localKv">> = {}): Promise<Answer | CallFailure> {
     const closing = this.#closing.signal;
     if (closing.aborted) return callFailure("adapter-closed", closing.reason);
     return this.#alone(async () => {
@@ -119,14 +109,8 @@ export class ReferenceAdapter implements CompletingAdapter {
       if (!prepared.ok) return prepared;
       const sent = await this.#send(prepared, { signal: AbortSignal.any([closing, signal ?? closing]), onText });
       if (!sent.ok) return sent;
-      const { content, usage, cutShort = false } = sent.completion;
-      const reply = this.#history.append<Unstamped<AssistantMessage>>({
-        role: "assistant",
-        content: typeof content === "string" ? blocksOf(content) : content,
-        model: this.#model.key,
-        usage: priced(usage, this.#model.prices),
-        outcome: "complete",
-      });
+      const { cutShort = false } = sent.completion;
+      const reply = this.#history.append(replyOf(sent.completion, this.#model));
       this.#engine.record(reply);
       return { ok: true, reply, text: textOf(reply), cutShort, localKv: sent.localKv };
     });
@@ -148,8 +132,9 @@ export class ReferenceAdapter implements CompletingAdapter {
 
   rebuildDerivedState(): void {
     this.#expectIdle();
+    this.#history = this.#history.reread();
     this.#engine.close();
-    [this.#history, this.#engine] = this.#open();
+    this.#engine = this.#engineOver(this.#history);
   }
 
   /** Also stops a call that is under way. */
@@ -159,43 +144,21 @@ export class ReferenceAdapter implements CompletingAdapter {
     this.#engine.close();
   }
 
-  #open(): [HistoryFile, ContextEngine] {
-    const history = new HistoryFile(this.#options.file, this.workingDirectory);
-    return [history, new ContextEngine({ ...this.#options, adapter: this, sessionId: history.sessionId })];
-  }
-
-  /** The prompt and tools are in the history, so that they are filtered like the rest and the inspector shows them. */
-  #declare({ system, tools }: ReferenceAdapterOptions): void {
-    const stored = mergeSystem(this.#history.messages.filter((message) => message.role === "system"));
-    const before = stored?.toolsAdded ?? [];
-    const after = tools || !stored ? [...(tools ?? []), ...RECALL_TOOLS] : before;
-    const keyOf = ({ name, description, parameters }: ToolDefinition): string =>
-      JSON.stringify([name, description, parameters]);
-    const known = new Set(before.map(keyOf));
-    const toolsAdded = after.filter((tool) => !known.has(keyOf(tool)));
-    const toolsRemoved = before.map(({ name }) => name).filter((name) => !after.some((tool) => tool.name === name));
-    const sections: SystemMessage["sections"] =
-      system === undefined || system === promptOf(stored) ? {} : { preamble: system };
-    if (toolsAdded.length + toolsRemoved.length > 0 || "preamble" in sections) {
-      this.append({ role: "system", content: [], sections, toolsAdded, toolsRemoved });
-    }
+  #engineOver({ sessionId }: HistoryFile): ContextEngine {
+    return new ContextEngine({ ...this.#options, adapter: this, sessionId });
   }
 
   async #send(
     { request, policyKey, reusesLocalKv }: PreparedCall,
-    { signal, onText }: Sending,
+    { signal, onText }: SendOptions,
   ): Promise<{ ok: true; completion: Completion; localKv?: LocalKvDecision } | CallFailure> {
     const transport = this.#transport;
     const port = reusesLocalKv && negotiateCapability(this, "local-kv-reuse").supported ? transport.localKv : undefined;
     const scope = [request.model.key, request.system, request.tools, transport.endpoint, transport.options, policyKey];
     try {
       const localKv = port && (await this.#localKv.decide(port, { scope, items: request.messages }, signal));
-      signal.throwIfAborted();
-      const completion = await transport(request, {
-        signal,
-        onText,
-        localKv: localKv && (localKv.outcome === "hit" ? "reuse" : "replay"),
-      });
+      const way = localKv && (localKv.outcome === "hit" ? "reuse" : "replay");
+      const completion = await untilAborted(signal, () => transport(request, { signal, onText, localKv: way }));
       // If the port cannot remember this call, the next is a miss, which is always right.
       if (localKv?.fingerprint) await port?.remember(localKv.fingerprint, signal).catch(() => {});
       this.#closing.signal.throwIfAborted();
@@ -203,9 +166,9 @@ export class ReferenceAdapter implements CompletingAdapter {
     } catch (error) {
       if (signal.aborted)
         return callFailure(this.#closing.signal.aborted ? "adapter-closed" : "aborted", signal.reason);
-      const kind = error instanceof TransportError ? error.kind : "passing";
-      if (kind === "too-long") this.#engine.refusedAsTooLong();
-      return callFailure("transport-failed", error, kind !== "refused");
+      const kind = error instanceof TransportError ? error.kind : "transient";
+      const retryable = kind === "too-long" ? this.#engine.refusedAsTooLong() : kind === "transient";
+      return callFailure("transport-failed", error, retryable);
     }
   }
 
@@ -234,24 +197,11 @@ export class ReferenceAdapter implements CompletingAdapter {
   }
 }
 
-function blocksOf(text: string): { type: "text"; text: string }[] {
-  return [{ type: "text", text }];
-}
-
-function modelOf({ provider, id, prices = FREE, acceptsImages = true, ...limits }: ModelChoice): Model {
-  if (!provider || provider.includes("/") || !id) throw new Error("A model needs an id, and a provider with no slash.");
-  if (!(limits.contextWindow >= 1024)) throw new Error("A model's contextWindow must be at least 1024 tokens.");
-  return { ...limits, key: `${provider}/${id}`, prices, acceptsImages };
-}
-
-function priced(reported: Completion["usage"], prices: Prices): Usage {
-  const each = (value: (name: keyof Prices) => number): Prices => ({
-    input: value("input"),
-    output: value("output"),
-    cacheRead: value("cacheRead"),
-    cacheWrite: value("cacheWrite"),
-  });
-  const tokens = each((name) => Math.max(0, Math.round(reported?.[name] || 0)));
-  const cost = each((name) => (tokens[name] * prices[name]) / 1e6);
-  return { ...tokens, cost: { ...cost, total: cost.input + cost.output + cost.cacheRead + cost.cacheWrite } };
+/** A callback may ignore the signal, and must not hold the session for ever. */
+function untilAborted<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+  signal.throwIfAborted();
+  const { promise, reject } = Promise.withResolvers<never>();
+  const stop = (): void => reject(signal.reason);
+  signal.addEventListener("abort", stop);
+  return Promise.race([promise, (async () => work())()]).finally(() => signal.removeEventListener("abort", stop));
 }
