@@ -23,9 +23,13 @@ export class HistoryCopy {
   }
 }
 
-/** Unlike `structuredClone` it shares the strings, which then take no memory and are compared without being read. */
+/**
+ * Unlike `structuredClone` it shares what cannot change: strings, and objects that are frozen throughout. Those take no
+ * memory, and are compared without being read.
+ */
 function copyOf<Value>(value: Value): Value {
-  if (Array.isArray(value)) return value.map(copyOf) as Value;
   if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyOf(item)])) as Value;
+  const entries = Object.entries(value).map(([key, item]) => [key, copyOf(item)] as const);
+  if (Object.isFrozen(value) && entries.every(([key, item]) => item === value[key as keyof Value])) return value;
+  return (Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as Value;
 }

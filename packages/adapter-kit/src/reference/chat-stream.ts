@@ -70,10 +70,17 @@ export async function readChatStream(
 
 async function* eventsOf(body: ReadableStream<BufferSource>): AsyncGenerator<string> {
   let rest = "";
-  for await (const piece of body.pipeThrough(new TextDecoderStream())) {
-    const lines = (rest + piece).split("\n");
-    rest = lines.pop() ?? "";
-    for (const line of lines) if (/^data:\s*\S/.test(line)) yield line.slice("data:".length).trim();
+  try {
+    for await (const piece of body.pipeThrough(new TextDecoderStream())) {
+      const lines = (rest + piece).split("\n");
+      rest = lines.pop() ?? "";
+      for (const line of lines) if (/^data:\s*\S/.test(line)) yield line.slice("data:".length).trim();
+    }
+  } catch (error) {
+    throw new TransportError(
+      "transient",
+      `The connection was lost during the reply: ${(error as Error).cause ?? error}`,
+    );
   }
 }
 

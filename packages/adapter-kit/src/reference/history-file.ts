@@ -82,10 +82,16 @@ function parsed(line: string): Record<string, unknown> | undefined {
 
 function readAt(place: string, record: unknown): ReturnType<typeof readRecord> {
   try {
-    return readRecord(record);
+    return frozen(readRecord(record));
   } catch (error) {
     throw new Error(`${place}: ${(error as Error).message}`);
   }
+}
+
+/** Nobody can then make the history differ from its file, and the engine need not look for changes in it. */
+function frozen<Value>(value: Value): Value {
+  if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(frozen);
+  return value;
 }
 
 /** The path to a message, by default the last. Two writers make two branches, and their turns are never mixed. */

@@ -51,6 +51,8 @@ test("any tool's arguments may name a file, but a file's new text does not", () 
 
 test.each([
   "src/a.ts:1:open\n./deal/a.txt:2:hidden\n./deal/a.txt-3-hidden\nsrc/b.ts:4:open",
+  JSON.stringify({ hits: ["src/a.ts:1:open", 'deal/a.txt:2:"a" hidden', "src/b.ts:4:open"] }),
+  JSON.stringify({ stdout: "src/a.ts:1:open\ndeal/a.txt:2:c:\\new hidden\nsrc/b.ts:4:open" }),
   "my-app/.env-1-hidden\nmy-app/.env:2:hidden\nsrc/a.ts:1:open\nsrc/a.ts-2-open",
   "diff --git a/a.ts b/a.ts\n+open\ndiff --git a/deal/a b/deal/a\n+hidden\n\n hidden\ndiff --git a/b b/b\n+open",
   "==> a.ts <==\nopen\n==> deal/a <==\r\nhidden\r\n==> b.ts <==\nopen",

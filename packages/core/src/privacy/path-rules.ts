@@ -87,6 +87,11 @@ export class PathRules {
   /** The parts of an output that say which restricted file they come from. */
   spansIn(text: string, folders: readonly string[] = [this.#project]): Span[] {
     if (this.#rules.length === 0) return [];
+    const readings = /^\s*[{[]/.test(text) ? [text, withJsonAsLines(text)] : [text];
+    return readings.flatMap((reading) => this.#spansOfLines(reading, folders));
+  }
+
+  #spansOfLines(text: string, folders: readonly string[]): Span[] {
     const spans: Span[] = [];
     const known = new Map<string, Level>();
     const levelOf = (path: string | undefined): Level | undefined => {
@@ -151,4 +156,9 @@ export class PathRules {
     return (key) =>
       isAbsolute ? matches(key.slice(1)) : matches(key.slice(`${key}/`.startsWith(inside) ? inside.length : 1));
   }
+}
+
+/** A tool may give its lines as JSON strings. This starts a line at each of them, and moves no character. */
+function withJsonAsLines(text: string): string {
+  return text.replace(/\\.|"/g, (token) => (/^(?:"|\\[nr])$/.test(token) ? "\n".repeat(token.length) : token));
 }
