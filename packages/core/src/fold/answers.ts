@@ -1,4 +1,4 @@
-import { type Branch, handleOf, isSent } from "../history/branch.ts";
+import { type Branch, countBefore, handleOf, isSent } from "../history/branch.ts";
 import { type NoteMessage, textOf, toolCallsOf } from "../history/message.ts";
 import { sourceOf } from "../history/quote.ts";
 import { bothEnds, type CountTokens, charactersIn, fenced } from "./excerpt.ts";
@@ -47,7 +47,7 @@ function speaks(branch: Branch, at: number): boolean {
 /** The answers that ended earlier turns, newest first until the room is used. */
 export function conclusions(branch: Branch, { end, except }: Stretch, tokens: number, count: CountTokens): Section[] {
   return newestFirst(end, tokens, count, (at, left) =>
-    at !== except && speaks(branch, at) && toolCallsOf(branch.at(at)).length === 0
+    at !== except && toolCallsOf(branch.at(at)).length === 0 && speaks(branch, at)
       ? quoteMessage(branch, { kind: "conclusion", at, heading: "You" }, Math.min(left, tokens * MOST_OF_ROOM), count)
       : undefined,
   );
@@ -77,10 +77,11 @@ export function notes(
       : [];
   const room = tokens - sizeOf(summary, count);
   const seen = new Set<string>();
-  let requests = 0;
-  const others = newestFirst(end, room, count, (at, left) => {
+  const { notePositions, userPositions } = branch;
+  const others = newestFirst(countBefore(notePositions, end), room, count, (index, left) => {
+    const at = notePositions[index] as number;
     const message = branch.at(at);
-    if (message.role === "user") requests++;
+    const requests = countBefore(userPositions, end) - countBefore(userPositions, at);
     if (message.role !== "note" || !isSent(message)) return undefined;
     // The user runs a command to show its output for the request at hand. An extension may say the same on each turn.
     if ((message.source === "shell" && requests > 2) || seen.has(textOf(message))) return undefined;

@@ -20,16 +20,8 @@ interface Words {
  * rest, so it is spared while it takes at most half of the room.
  */
 export function userWords(branch: Branch, { end, except }: Stretch, tokens: number, count: CountTokens): Section[] {
-  const all: Words[] = [];
-  for (let at = 0; at < end; at++) {
-    const message = branch.at(at);
-    if (message.role !== "user" || at === except) continue;
-    const source = sourceOf(message);
-    const images = message.content.filter((block) => block.type === "image").length;
-    const heading = `${handleOf(at)} User${images > 0 ? ` (${images} attached image(s) not shown)` : ""}:\n`;
-    const section: Section = { kind: "userWords", at, rope: [heading, ...fenced([quote(source)])] };
-    all.push({ at, source, section, tokens: sizeOf([section], count) });
-  }
+  const positions = branch.userPositions.filter((at) => at < end && at !== except);
+  const all = contenders(branch, positions, tokens, count);
 
   let excess = all.reduce((sum, words) => sum + words.tokens, 0) - tokens;
   const isSpared = (words: Words): boolean => words === all[0] && words.tokens <= tokens / 2;
@@ -37,15 +29,14 @@ export function userWords(branch: Branch, { end, except }: Stretch, tokens: numb
     for (const words of candidates) {
       if (excess <= 0) return;
       if (isSpared(words)) continue;
-      const rope = [`${handleOf(words.at)} User (shortened):\n`, ...fenced(opening(words.source, characters))];
-      const section: Section = { kind: "userWords", at: words.at, shortened: true, rope };
+      const section = shortened(words, characters);
       const size = sizeOf([section], count);
       if (size >= words.tokens) continue;
       excess -= words.tokens - size;
       Object.assign(words, { section, tokens: size });
     }
   };
-  const pastes = all.filter(({ source }) => source.text.length > PASTE_CHARACTERS);
+  const pastes = all.filter(isPaste);
   shrink(
     pastes.sort((a, b) => b.tokens - a.tokens),
     OPENING_CHARACTERS.paste,
@@ -58,6 +49,43 @@ export function userWords(branch: Branch, { end, except }: Stretch, tokens: numb
   const sections = all.map(({ section }) => section);
   const last = all[to - 1];
   if (!last || to === from) return sections;
-  const notice = `[${to - from} message(s) from the user, up to ${handleOf(last.at)}, did not fit.]`;
+  const lost = to - from + positions.length - all.length;
+  const notice = `[${lost} message(s) from the user, up to ${handleOf(last.at)}, did not fit.]`;
   return sections.toSpliced(from, to - from, { kind: "frame", rope: [notice] });
+}
+
+/**
+ * The first message and the newest, back to where they would overfill the room however far they shrank. Those between
+ * are sure to go, so they are not read, and a fold costs no more in a longer session.
+ */
+function contenders(branch: Branch, positions: readonly number[], tokens: number, count: CountTokens): Words[] {
+  const newest: Words[] = [];
+  let [whole, least] = [0, 0];
+  for (let index = positions.length - 1; index > 0 && least <= Math.max(0, tokens); index--) {
+    const words = wordsAt(branch, positions[index] as number, count);
+    newest.push(words);
+    whole += words.tokens;
+    if (whole <= tokens) continue;
+    const openings = isPaste(words) ? Object.values(OPENING_CHARACTERS) : [OPENING_CHARACTERS.old];
+    least += Math.min(words.tokens, ...openings.map((characters) => sizeOf([shortened(words, characters)], count)));
+  }
+  return [...positions.slice(0, 1).map((at) => wordsAt(branch, at, count)), ...newest.reverse()];
+}
+
+function wordsAt(branch: Branch, at: number, count: CountTokens): Words {
+  const message = branch.at(at);
+  const source = sourceOf(message);
+  const images = message.content.filter((block) => block.type === "image").length;
+  const heading = `${handleOf(at)} User${images > 0 ? ` (${images} attached image(s) not shown)` : ""}:\n`;
+  const section: Section = { kind: "userWords", at, rope: [heading, ...fenced([quote(source)])] };
+  return { at, source, section, tokens: sizeOf([section], count) };
+}
+
+function isPaste({ source }: Words): boolean {
+  return source.text.length > PASTE_CHARACTERS;
+}
+
+function shortened({ at, source }: Words, characters: number): Section {
+  const rope = [`${handleOf(at)} User (shortened):\n`, ...fenced(opening(source, characters))];
+  return { kind: "userWords", at, shortened: true, rope };
 }

@@ -30,6 +30,9 @@ export class Branch {
   readonly system: { message: SystemMessage; before: number }[] = [];
   /** In the order of their results. */
   readonly exchanges: Exchange[] = [];
+  /** The positions of the user's messages and of the notes, ascending. */
+  readonly userPositions: number[] = [];
+  readonly notePositions: number[] = [];
   /** The position of the user's last message, or -1. */
   requestAt = -1;
   /** The positions of the last compaction and of the last image, or -1. */
@@ -39,7 +42,8 @@ export class Branch {
   readonly #exchangeAt = new Map<number, Exchange>();
   readonly #measureBefore: Measure[] = [NOTHING];
   readonly #repliesBefore: number[] = [0];
-  readonly #thinking: { at: number; model: string; size: number }[] = [];
+  /** By model: the positions of its replies that think, and the size of its thinking before each and after the last. */
+  readonly #thinking = new Map<string, { positions: number[]; sizeBefore: number[] }>();
   #openCalls: Omit<Exchange, "result" | "resultAt">[] = [];
 
   static of(messages: Iterable<Message>): Branch {
@@ -64,10 +68,12 @@ export class Branch {
     this.messages.push(message);
     this.#positions.set(message.id, at);
     if (message.role === "user") this.requestAt = at;
+    if (message.role === "user") this.userPositions.push(at);
+    if (message.role === "note") this.notePositions.push(at);
     if (message.role === "note" && message.source === "compaction") this.compactionAt = at;
     if (measure[AT.image]) this.imageAt = at;
     const thinking = measure[AT.thinking];
-    if (message.role === "assistant" && thinking) this.#thinking.push({ at, model: message.model, size: thinking });
+    if (message.role === "assistant" && thinking) this.#addThinking(message.model, at, thinking);
     this.#pair(message, at);
   }
 
@@ -93,18 +99,21 @@ export class Branch {
 
   /** The same, as one model is sent them: without the thinking of any other. */
   measureFor(model: string, from: number, to: number): Measure {
-    let own = 0;
-    for (let index = this.#thinking.length - 1; index >= 0; index--) {
-      const thinking = this.#thinking[index];
-      if (!thinking || thinking.at < from) break;
-      if (thinking.at < to && thinking.model === model) own += thinking.size;
-    }
-    return this.measure(from, to).with(AT.thinking, own);
+    const own = this.#thinking.get(model);
+    const before = (position: number): number => own?.sizeBefore[countBefore(own.positions, position)] ?? 0;
+    return this.measure(from, to).with(AT.thinking, Math.max(0, before(to) - before(from)));
   }
 
   /** How many calls came before a position. Ages are counted in these steps. */
   stepAt(position: number): number {
     return this.#repliesBefore[position] ?? 0;
+  }
+
+  #addThinking(model: string, at: number, size: number): void {
+    const own = this.#thinking.get(model) ?? { positions: [], sizeBefore: [0] };
+    own.positions.push(at);
+    own.sizeBefore.push((own.sizeBefore.at(-1) ?? 0) + size);
+    this.#thinking.set(model, own);
   }
 
   /** Providers accept a result only straight after its call, so anything else that is sent closes the open calls. */
@@ -122,6 +131,17 @@ export class Branch {
       );
     } else if (isSent(message)) this.#openCalls = [];
   }
+}
+
+/** How many of some ascending positions are before `end`. */
+export function countBefore(positions: readonly number[], end: number): number {
+  let [low, high] = [0, positions.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((positions[middle] as number) < end) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 const measures = new WeakMap<Message, Measure>();
