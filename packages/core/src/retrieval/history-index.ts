@@ -44,7 +44,7 @@ export class HistoryIndex {
     this.catchUp();
     const { length } = this.#branch;
     const boost = (item: HistoryDocument): number => (1 + (RECENCY * item.at) / length) * (options.boost?.(item) ?? 1);
-    return this.texts.search(query, { ...options, boost });
+    return this.texts.search(query, { ...options, boost, mostBoost: options.boost ? undefined : 1 + RECENCY });
   }
 }
 

@@ -160,9 +160,7 @@ function hasWords(excerpt: string, { terms, literals, asks }: Query, { shownText
   const words = new Map([...terms].filter(([term]) => !named.has(term)));
   const together = densestPlace(excerpt, (term) => words.has(term)).terms;
   if (terms.size === 1) {
-    return (
-      together.length > 0 && ![...words].flat().some((form) => shownText().toLowerCase().includes(form.toLowerCase()))
-    );
+    return together.length > 0 && !holdsAny(shownText(), [...words].flat());
   }
   if (together.length >= TOGETHER.enough) return true;
   const { texts } = historyIndexOf(workspace.branch);
@@ -170,14 +168,26 @@ function hasWords(excerpt: string, { terms, literals, asks }: Query, { shownText
   return isHalf && (asks || together.some((term) => texts.isRare(term)));
 }
 
+function holdsAny(text: string, words: readonly string[]): boolean {
+  const lowered = text.toLowerCase();
+  return words.some((word) => lowered.includes(word.toLowerCase()));
+}
+
 export function isShown(excerpt: string, texts: readonly string[]): boolean {
   const lines = excerpt.split("\n").map((line) => line.trim());
   const telling = lines.some(({ length }) => length >= TELLING_LINE)
     ? lines.filter(({ length }) => length >= TELLING_LINE)
     : lines;
-  const lengthOf = (some: string[]): number => some.reduce((sum, { length }) => sum + length, 0);
-  const shown = telling.filter((line) => texts.some((text) => text.includes(line)));
-  return lengthOf(shown) >= lengthOf(telling) * SHOWN_SHARE;
+  let unread = telling.reduce((sum, { length }) => sum + length, 0);
+  const needed = unread * SHOWN_SHARE;
+  let shown = 0;
+  // Each line costs a pass over the request. The longest settle the answer soonest.
+  for (const line of telling.sort((a, b) => b.length - a.length)) {
+    if (shown >= needed || shown + unread < needed) break;
+    if (texts.some((text) => text.includes(line))) shown += line.length;
+    unread -= line.length;
+  }
+  return shown >= needed;
 }
 
 /** A model might edit from old file text. An edit's own arguments hold the text that it removed. */

@@ -11,6 +11,8 @@ export interface SearchOptions<Item> {
   accepts?: (item: Item) => boolean;
   /** Multiplies a document's score: for recency, say, or for who wrote it. */
   boost?: (item: Item) => number;
+  /** No boost is higher. With it, most passages are passed over on their score alone. */
+  mostBoost?: number;
   /** The last word may be unfinished. */
   completes?: boolean;
   /** A second ranking, by meaning. The closest documents are candidates even if they share no word with the query. */
@@ -27,7 +29,6 @@ interface Passage {
   document: number;
   start: number;
   end: number;
-  takesCredit: boolean;
 }
 
 /** A document's best passage so far. */
@@ -51,6 +52,8 @@ const FUSED = 100;
 export class TextIndex<Item> {
   readonly #documents: (Stored<Item> | undefined)[] = [];
   readonly #passages: Passage[] = [];
+  /** By passage. Apart from them, since a search reads it for most. */
+  readonly #isCredited: boolean[] = [];
   readonly #postings = new Postings();
   readonly #neighbours: boolean | ((item: Item) => boolean);
 
@@ -70,7 +73,8 @@ export class TextIndex<Item> {
     this.#documents.push({ item, text, firstPassage: this.#passages.length });
     const takesCredit = this.#takesCredit(item);
     for (const [start, end] of passagesOf(text)) {
-      this.#passages.push({ document, start, end, takesCredit });
+      this.#passages.push({ document, start, end });
+      this.#isCredited.push(takesCredit);
       this.#postings.add(text.slice(start, end));
     }
     return document;
@@ -132,21 +136,25 @@ export class TextIndex<Item> {
   }
 
   /** One pass. A passage's text is read, to look for literals, only if it could then be among the best. */
-  #best(query: Query, scores: Scores, { limit, accepts, boost }: SearchOptions<Item>): Candidate<Item>[] {
+  #best(query: Query, scores: Scores, options: SearchOptions<Item>): Candidate<Item>[] {
+    const { limit, accepts, boost, mostBoost = Number.POSITIVE_INFINITY } = options;
     const literals = literalMasks(query, scores);
+    const needed = Int32Array.from(literals, ({ mask }) => mask);
+    const hasTerms = query.terms.size > 0;
     let kept = new Map<number, Kept>();
     let bar = { exact: 0, score: 0 };
     for (let passage = this.#passages.length - 1; passage >= 0; passage--) {
       const mask = scores.masks[passage] ?? 0;
-      if (mask === 0 && query.terms.size > 0) continue;
+      if (mask === 0 && hasTerms) continue;
       let possible = 0;
-      for (const literal of literals) if ((mask & literal.mask) === literal.mask) possible++;
-      if (possible < bar.exact) continue;
+      for (let index = 0; index < needed.length; index++) if (((needed[index] as number) & ~mask) === 0) possible++;
+      const unboosted = (scores.bm25[passage] ?? 0) + this.#creditOf(scores, passage);
+      if (possible < bar.exact || (possible === bar.exact && unboosted * mostBoost < bar.score)) continue;
       const { document, start, end } = this.#passages[passage] as Passage;
       const stored = this.#documents[document];
       if (!stored) continue;
       const factor = boost?.(stored.item) ?? 1;
-      const score = ((scores.bm25[passage] ?? 0) + this.#creditOf(scores, passage)) * factor;
+      const score = unboosted * factor;
       if ((possible === bar.exact && score < bar.score) || accepts?.(stored.item) === false) continue;
       const text = possible > 0 ? stored.text.slice(start, end) : "";
       const exact = literals.filter((literal) => (mask & literal.mask) === literal.mask && literal.pattern.test(text));
@@ -166,7 +174,7 @@ export class TextIndex<Item> {
   }
 
   #creditOf({ credit }: Scores, passage: number): number {
-    return this.#passages[passage]?.takesCredit ? (credit[passage] ?? 0) : 0;
+    return this.#isCredited[passage] ? (credit[passage] ?? 0) : 0;
   }
 
   #candidate(query: Query, scores: Scores, passage: number, exact: Literal[], boost: number): Candidate<Item> {
