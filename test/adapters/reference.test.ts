@@ -7,6 +7,7 @@ import { contextView } from "@plimsoll/inspector/session/context-view";
 import { itemView } from "@plimsoll/inspector/session/item-view";
 import { OpenSession } from "@plimsoll/inspector/session/open-session";
 import { analysisOf } from "@plimsoll/inspector/session/session-analysis";
+import { sessionView } from "@plimsoll/inspector/session/session-view";
 import { loadCatalogue } from "@plimsoll/pi/catalogue/catalogue";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { writeFiles } from "../support/pi-home.ts";
@@ -54,6 +55,7 @@ it("folds a long session, recalls from it, resumes byte for byte, and opens in t
   expect(calls.map(({ call }) => [call.plan?.source, call.tokens])).toEqual(
     rig.provider.requests.map(({ tokens }) => ["journal", tokens]),
   );
+  expect(sessionView(analysis, { key: "own" }).resumeCommand).toContain("pi --fork ");
   const shown = JSON.stringify(calls.at(-1).items.map(({ key }) => itemView(analysis, calls.length, key)));
   expect(shown).toContain("REDACTED_SECRET_");
   expect(shown).not.toContain(FAKE_KEY);

@@ -1,7 +1,12 @@
 /** A command that resumes a session in Pi from its project: for PowerShell on Windows, else for sh, zsh and fish. */
-export function resumeCommand(path: string, cwd: string, platform: NodeJS.Platform = process.platform): string {
+export function resumeCommand(
+  path: string,
+  { cwd, format }: { cwd?: string; format?: string } = {},
+  platform: NodeJS.Platform = process.platform,
+): string {
   const windows = platform === "win32";
-  const resume = `pi --session ${windows ? powerShellWord(path) : shellWord(path)}`;
+  // Another runtime could not read its file again once Pi had written to it.
+  const resume = `pi ${format ? "--fork" : "--session"} ${windows ? powerShellWord(path) : shellWord(path)}`;
   // A terminal acts on a pasted control character whatever quotes it, and the folder comes from an untrusted header.
   if (!cwd || /\p{Cc}/u.test(cwd)) return resume;
   if (windows) return `Set-Location -LiteralPath ${powerShellWord(cwd)}; ${resume}`;

@@ -30,7 +30,7 @@ export function sessionView(
     totalCalls: session.calls.length,
     totalCost: costOf(session.tree.nodes),
     problems,
-    resumeCommand: resumeCommand(session.path, header?.cwd ?? ""),
+    resumeCommand: resumeCommand(session.path, header ?? {}),
     branches: branchesOf(session),
     leafId: branch.at(-1)?.id ?? null,
     calls: calls.map(callPointOf),

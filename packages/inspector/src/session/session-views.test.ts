@@ -336,14 +336,14 @@ describe("the resume command", () => {
   it.skipIf(process.platform === "win32")("reaches Pi with its folder and path as they are", () => {
     const cwd = join(folder, `it's a "$HOME" \`x\` \\ ; *`);
     mkdirSync(cwd);
-    const script = `pi() { printf '%s\\n' "$PWD" "$@"; }; ${resumeCommand(`${cwd}/a b.jsonl`, cwd)}`;
+    const script = `pi() { printf '%s\\n' "$PWD" "$@"; }; ${resumeCommand(`${cwd}/a b.jsonl`, { cwd })}`;
     expect(execFileSync("sh", ["-c", script], { encoding: "utf8" })).toBe(`${cwd}\n--session\n${cwd}/a b.jsonl\n`);
   });
 
   it("is for PowerShell on Windows, and leaves out a folder that a terminal would act on", () => {
-    expect(resumeCommand("C:\\s.jsonl", "C:\\it's", "win32")).toBe(
+    expect(resumeCommand("C:\\s.jsonl", { cwd: "C:\\it's" }, "win32")).toBe(
       "Set-Location -LiteralPath 'C:\\it''s'; pi --session 'C:\\s.jsonl'",
     );
-    expect(resumeCommand("/s.jsonl", "/a\u0003b", "linux")).toBe("pi --session /s.jsonl");
+    expect(resumeCommand("/s.jsonl", { cwd: "/a\u0003b" }, "linux")).toBe("pi --session /s.jsonl");
   });
 });

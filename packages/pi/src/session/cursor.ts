@@ -11,6 +11,8 @@ export interface SessionHeader {
   cwd: string;
   /** The path of the file that this one was forked from. */
   parentSession: string | null;
+  /** Only in another runtime's file, such as the reference adapter's. */
+  format?: string;
 }
 
 /** Where a read stopped. Plain JSON, of a size that does not grow with the file. */

@@ -167,5 +167,6 @@ function toHeader(raw: Fields): SessionHeader {
     time: asTime(raw.timestamp),
     cwd: asText(raw.cwd),
     parentSession: asText(raw.parentSession) || asText(raw.branchedFrom) || null,
+    ...(typeof raw.format === "string" && { format: raw.format }),
   };
 }
