@@ -27,3 +27,12 @@ export async function answer(agentDir: string, ...args: string[]) {
   if (status !== 0) throw new Error(stderr);
   return JSON.parse(stdout);
 }
+
+/** Asks the inspector at an address. A failure is its `{ error }`. */
+export const askerOf =
+  (url: string) =>
+  async (name: string, input: object = {}) => {
+    const address = new URL(url);
+    address.pathname = `/api/${name}`;
+    return (await fetch(address, { method: "POST", body: JSON.stringify(input) })).json();
+  };

@@ -102,6 +102,9 @@ export class Forecaster {
     if (!call || reply?.role !== "assistant") return;
     const { at, model, sending } = call;
     const request = { model, measure: measureOf(branch, sending, model, at), extendsLast: false };
+    const reported = promptTokens(reply.usage);
+    // So small a figure is that of a folded request whose journal is lost, and says nothing of this one.
+    if (!call.isJournalled && reported > 0 && reported < leastTokensOf(request.measure)) return;
     const calibration = this.calibration(model);
     const foldId = sending === "native" ? null : sending.foldId;
     this.record({ request, foldId, length: at, tokens: this.predict(model, request.measure) }, reply);
@@ -113,13 +116,13 @@ export class Forecaster {
 
   /** A server that cuts a long prompt reports only what it kept, and that must not make the history look small. */
   #size(request: MeteredRequest): number {
-    const least =
-      tokensOf(
-        request.measure.with(AT.thinking, 0).with(AT.unrecordedPrompt, 0).with(AT.image, 0).with(AT.megapixel, 0),
-        COLD_CALIBRATION,
-      ) * LEAST_OF_COLD;
-    return Math.max(predictCall(this.#meter, request), Math.round(least));
+    return Math.max(predictCall(this.#meter, request), leastTokensOf(request.measure));
   }
+}
+
+function leastTokensOf(measure: Measure): number {
+  const text = measure.with(AT.thinking, 0).with(AT.unrecordedPrompt, 0).with(AT.image, 0).with(AT.megapixel, 0);
+  return Math.round(tokensOf(text, COLD_CALIBRATION) * LEAST_OF_COLD);
 }
 
 function measureOf(branch: Branch, sending: Sending, model: string, length: number): Measure {

@@ -127,8 +127,11 @@ function cleanArguments(value: unknown, clean: (text: string) => string): unknow
   if (Array.isArray(value)) return mapList(value, (item) => cleanArguments(item, clean));
   if (typeof value !== "object" || value === null) return value;
   const entries = Object.entries(value);
-  const cleaned = cleanArguments(entries, clean) as typeof entries;
-  return cleaned === entries ? value : Object.fromEntries(cleaned);
+  const cleaned: typeof entries = [];
+  // A plain loop takes one stack frame for each level, so this goes as deep as Pi itself can.
+  for (const [key, item] of entries) cleaned.push([clean(key), cleanArguments(item, clean)]);
+  const isSame = cleaned.every(([key, item], at) => key === entries[at]?.[0] && Object.is(item, entries[at][1]));
+  return isSame ? value : Object.fromEntries(cleaned);
 }
 
 /** Changing these would break a tool's schema. */

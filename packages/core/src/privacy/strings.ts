@@ -31,7 +31,12 @@ export function mapList<Item>(list: Item[], change: (item: Item, index: number) 
 export function stringsIn(value: unknown, found: string[] = []): string[] {
   if (typeof value === "string") found.push(value);
   else if (Array.isArray(value)) for (const item of value) stringsIn(item, found);
-  else if (typeof value === "object" && value !== null) stringsIn(Object.entries(value), found);
+  else if (typeof value === "object" && value !== null) {
+    for (const [key, item] of Object.entries(value)) {
+      found.push(key);
+      stringsIn(item, found);
+    }
+  }
   return found;
 }
 

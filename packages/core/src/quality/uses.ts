@@ -25,6 +25,8 @@ const SHORTEST_COMMAND = 8;
 /** A shorter line, such as a closing brace, says nothing of where it came from. */
 export const DISTINCTIVE_LINE = 24;
 const REREAD_SAMPLES = 8;
+/** Each is searched for in earlier text, so a reply that is one huge list would take quadratic time. */
+const MOST_STRINGS = 1000;
 
 const LONG_WORD = /\b[A-Za-z_]\w{5,79}\b/g;
 const READS_AS_CODE = /[a-z][A-Z]|[A-Za-z\d]_[A-Za-z\d]/;
@@ -41,7 +43,7 @@ export function legibleText(message: Message): string {
 /** `text` is the reply's legible text, and `results` are those that answered it. */
 export function usesOf(reply: Message, text: string, results: readonly ToolResultMessage[]): Use[] {
   const names = [...new Set(text.match(LONG_WORD))].filter((word) => READS_AS_CODE.test(word));
-  return [
+  const uses: Use[] = [
     ...toolCallsOf(reply).flatMap((call) =>
       usesOfCall(
         call,
@@ -50,6 +52,7 @@ export function usesOf(reply: Message, text: string, results: readonly ToolResul
     ),
     { kind: "identifier", path: null, strings: names },
   ];
+  return uses.map((use) => ({ ...use, strings: use.strings.slice(0, MOST_STRINGS) }));
 }
 
 function usesOfCall({ name, arguments: values }: ToolCallBlock, result: ToolResultMessage | undefined): Use[] {
