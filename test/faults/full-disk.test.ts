@@ -21,6 +21,17 @@ describe.skipIf(hasNoFileLimit)("on a full disk", () => {
     expect(readdirSync(agentDir).filter((each) => each.startsWith(name))).toEqual([name]);
   });
 
+  it("memory keeps what it had, and takes more once there is room", async () => {
+    const { agentDir } = scratchAgentDir();
+    const add = (text: string, maxFileKb?: number) => run(agentDir, ["memory", "add", text], maxFileKb);
+    await add("The staging port is 4711");
+    const { status, stderr } = await add("The heron stands still. ".repeat(40), 1);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/too large|full/)]);
+    await add("Releases are on Fridays");
+    const listed = JSON.stringify(await answer(agentDir, "memory", "list"));
+    expect(["4711", "Fridays", "heron"].map((word) => listed.includes(word))).toEqual([true, true, false]);
+  });
+
   it("a search names the cause, and works once there is room", async () => {
     const { agentDir, pathOf } = scratchAgentDir();
     sessionFile([user("Where is the heron?"), reply("Gone.")], pathOf("birds"));

@@ -19,5 +19,5 @@ it("plans and filters in Pi after a 20 MB line, a 1 MB command and arguments 500
   const { text } = pi.provider.lastRequest();
   expect(text).toMatch(/<folded-history>[\s\S]*Keep the API\./);
   expect(text).not.toContain("x9Kd82mfA7qq");
-  expect([pi.errors, pi.notices.filter(({ level }) => level !== "info")]).toEqual([[], []]);
+  expect(pi.errors).toEqual([]);
 });

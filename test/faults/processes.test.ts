@@ -48,11 +48,13 @@ it("gives the answers of a clean index after the indexer is killed again and aga
 it("resumes planned and filtered, with all that was written, wherever Pi is killed", async () => {
   await using pi = await startWithPlimsoll({
     model: "messages/32k",
+    settings: { compaction: { enabled: false } },
     files: { "a.txt": "One line of many.\n".repeat(900) },
   });
   const readsTwice = () => [1, 2].map(() => ({ calls: [{ name: "read", arguments: { path: "a.txt" } }] }));
   pi.provider.script(...readsTwice(), "Read.");
   await pi.prompt("Keep the API. [ds4:local-only]heron[/ds4:local-only] password=x9Kd82mfA7qq");
+  await pi.command("/context pin Never edit vendor/");
   const file = await pi.sessionFile();
   for (const delay of await delays(350, 3)) {
     const before = readFileSync(file, "utf8");
@@ -62,6 +64,7 @@ it("resumes planned and filtered, with all that was written, wherever Pi is kill
     await pi.restart({ crash: true });
     await pi.prompt("Go on.");
     expect(pi.provider.lastRequest().text).toContain("Keep the API.");
+    expect(pi.provider.lastRequest().text).toContain("Never edit vendor/");
     expect(readFileSync(file, "utf8").startsWith(before)).toBe(true);
   }
   expect(pi.provider.requests.filter(({ text }) => /heron|x9Kd82mfA7qq/.test(text))).toEqual([]);

@@ -118,6 +118,7 @@ describe("the vector cache", () => {
 it("Pi goes on, planned and filtered, with a folder in each file's place, and tells of each once", async () => {
   await using pi = await startWithPlimsoll({
     model: "messages/32k",
+    settings: { compaction: { enabled: false } },
     files: { "a.txt": "One line of many.\n".repeat(1900) },
   });
   async function turn(number: number) {
