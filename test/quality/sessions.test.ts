@@ -215,7 +215,7 @@ it("gives curve points whose settings reproduce them", async () => {
   add("a", workRows(120));
   const { points } = await curveView(await listed(), undefined);
   const [smallest] = points;
-  expect(smallest.changes).toContainEqual({ kind: "set", path: ["context", "workingSetTokens"], value: 5000 });
+  expect(smallest.changes).toContainEqual({ kind: "set", path: ["context", "workingSetTokens"], value: 6000 });
   expect(smallest.figures.tokens).toBeLessThan(points[4].figures.tokens);
   expect(points.find(({ isCurrent }) => isCurrent).figures).toEqual(points[2].figures);
   expect((await view({ sides: [{ kind: "replay", set: smallest.set }] })).totals).toEqual([smallest.figures]);

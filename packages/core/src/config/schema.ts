@@ -26,11 +26,11 @@ const context = z.object({
   preferredOutputReserve: tokens
     .default(32_768)
     .describe("The room kept for the reply, up to a quarter of the window."),
-  minFoldTokens: tokens.default(30_000).describe("A request smaller than this is never folded to save money."),
+  minFoldTokens: tokens.default(25_000).describe("A request smaller than this is never folded to save money."),
   userTextShare: ratio
     .default(0.4)
     .describe("The share of the target that the user's words may fill before they shrink."),
-  workingSetTokens: shares.workingSetTokens.default(20_000),
+  workingSetTokens: shares.workingSetTokens.default(24_000),
   foldTailTokens: shares.foldTailTokens.default(1500),
   conclusionTokens: shares.conclusionTokens.default(1500),
   ledgerTokens: shares.ledgerTokens.default(3500),

@@ -29,7 +29,7 @@ export interface FoldInput {
  * In a young session the working set is held to a share of the history. The first fold is then cheap enough to make
  * early, and what it drops can still be brought back.
  */
-const YOUNG = { share: 1 / 6, leastTokens: 8000 };
+const YOUNG = { share: 1 / 7, leastTokens: 8000 };
 
 /**
  * Folds a branch. Room goes first to the current request, the user's words, the answer that the user is replying to

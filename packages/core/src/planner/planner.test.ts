@@ -154,16 +154,13 @@ describe("what a fold keeps", () => {
       arguments: { path: "src/tariff.ts", oldText: "0.1", newText: "0.2" },
       result: "Done.",
     };
-    go(session, { user: "Work." }, step(read), step(edit), ...filler(40));
+    const retry = { ...edit, arguments: { ...edit.arguments, newText: "0.3" }, result: "Not found.", isError: true };
+    go(session, { user: "Work." }, step(read), step(edit), ...filler(60));
     session.planner.requestFold();
-    const [fold] = go(session, answer("Done."), { user: "Now raise the tariff." });
-    const [revived, later] = go(session, step(log(1)), step(log(1)));
+    const [fold, revived, later] = go(session, step(retry), step(log(1)), step(log(1)));
     expect(fold?.text).not.toContain("rate = 0.2");
     expect(fold?.text).toContain("src/tariff.ts changed #5");
-    expect(revived?.request.slice(-2).map(textOf)).toEqual([
-      expect.stringContaining("rate = 0.2"),
-      "Now raise the tariff.",
-    ]);
+    expect(revived?.request.slice(-1).map(textOf)).toEqual([expect.stringMatching(/^Not found\..*rate = 0\.2/s)]);
     expect(later?.text.split("rate = 0.2")).toHaveLength(2);
     expect([revived, later].map((call) => extendsRequest(call as PlannedCall, fold as PlannedCall))).toEqual([
       true,

@@ -36,10 +36,10 @@ interface Choice {
 type Count = (text: string) => number;
 
 /**
- * The least worth that a fold keeps: that of a whole file last read about 17 calls ago. Text is brought back only at
+ * The least worth that a fold keeps: that of a whole file last read about 23 calls ago. Text is brought back only at
  * a higher one, so that what a fold has just dropped does not return at once. A ranker may reach lower.
  */
-const LEAST_WORTH = { kept: 0.02, revived: 0.05, ranked: 0.005 };
+const LEAST_WORTH = { kept: 0.015, revived: 0.06, ranked: 0.005 };
 
 /** A mention is weaker evidence than a read: it counts as one this many calls earlier, and fades twice as fast. */
 const MENTION_HANDICAP = 8;
