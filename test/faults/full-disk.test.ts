@@ -41,7 +41,10 @@ describe.skipIf(hasNoFileLimit)("on a full disk", () => {
   });
 
   it("Pi goes on, planned and filtered, and names the cause", async () => {
-    const extensions = [join(DIST, "extension.js"), join(import.meta.dirname, "size-signal-extension.ts")];
+    const extensions = [
+      join(DIST, "extension.js"),
+      join(import.meta.dirname, "../support/pi-size-signal-extension.ts"),
+    ];
     await using pi = await startWithPlimsoll({ extensions, maxFileKb: 40 });
     await pi.prompt("One [ds4:local-only]heron[/ds4:local-only].");
     const faults = () => pi.notices.filter(({ message }) => message.includes("disk may be full"));

@@ -13,7 +13,7 @@ import { readSession } from "@plimsoll/pi/session/read-session";
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { scratchLibrary } from "../support/library.ts";
-import { fileWith, jsonLines, scratchFolder, sessionFile, user } from "../support/session-files.ts";
+import { fileWith, jsonLines, reply, scratchFolder, sessionFile, user } from "../support/session-files.ts";
 import { rowsAround, viewsOf } from "./every-view.ts";
 import { damaged, jumble, mistyped, sampled } from "./random.ts";
 
@@ -39,6 +39,9 @@ it("shows a session with damaged bytes", async () =>
 
 it("shows a session with fields of the wrong kind", async () =>
   expectReadable((await sampled(mistyped(rows, 40), 40)).map(jsonLines)));
+
+it("shows a session whose model is named as a property of every object", () =>
+  expectReadable([jsonLines([...rows, { ...reply("Hi.", { provider: "", model: "constructor" }), id: "last" }])]));
 
 it("shows a session of jumbled syntax", async () =>
   expectReadable((await sampled(jumble, 25)).map((text) => jsonLines(rowsAround(text)))));

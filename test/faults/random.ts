@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 
 /** Set PLIMSOLL_SEED to explore. The default keeps CI the same each time. */
-export const seed = Number(process.env.PLIMSOLL_SEED ?? 1);
+const seed = Number(process.env.PLIMSOLL_SEED ?? 1);
 
 export const sampled = <Value>(arbitrary: fc.Arbitrary<Value>, numRuns: number) =>
   fc.sample(arbitrary, { seed, numRuns, unbiased: true });

@@ -12,6 +12,7 @@ const usableRecord = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("call"),
     after: z.string(),
+    replyTime: z.number(),
     model: z.string(),
     layout: z.string().nullable(),
     budget: z.object({ window: z.number(), shares: z.object({}) }),

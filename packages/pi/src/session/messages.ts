@@ -79,7 +79,9 @@ export function withReplacement(message: Message, replacement: Fields): Message 
 
 export function modelKey(provider: unknown, model: unknown): string {
   const id = asText(model) || "unknown";
-  return asText(provider) ? `${provider}/${id}` : id;
+  if (asText(provider)) return `${provider}/${id}`;
+  // Models are the keys of plain objects, which all have a `constructor` already.
+  return id in Object.prototype ? `unknown/${id}` : id;
 }
 
 export function toUsage(value: unknown): Usage {
