@@ -76,6 +76,7 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
     ),
   );
   pi.on("session_before_compact", (event, context) => sessionOf(context).coordinator?.beforeCompaction(event));
+  pi.on("session_compact_failed", (_, context) => sessionOf(context).coordinator?.explainRefusal(context));
   pi.on(
     "agent_settled",
     guarded((session) => session.settle()),

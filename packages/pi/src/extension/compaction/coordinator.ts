@@ -1,5 +1,6 @@
 import type {
   ExtensionAPI,
+  ExtensionContext,
   SessionBeforeCompactEvent,
   SessionBeforeCompactResult,
 } from "@earendil-works/pi-coding-agent";
@@ -22,6 +23,8 @@ export class CompactionCoordinator {
   /** The last message before the cut of the latest idle run, whatever came of it. */
   #triedId = "";
   #isAsking = false;
+  #hasJustRefused = false;
+  #hasExplained = false;
 
   constructor(session: LiveSession, pi: ExtensionAPI) {
     this.#session = session;
@@ -50,9 +53,21 @@ export class CompactionCoordinator {
     return this.#supply(event).catch((error: Error) => void this.#fail(error));
   }
 
+  /**
+   * Pi's terminal prints "Auto-compaction cancelled" for each threshold that is refused, up to twice a turn. A notice
+   * that follows at once takes that line's place: the first says why, and the rest are empty.
+   */
+  explainRefusal({ mode, ui }: ExtensionContext): void {
+    if (!this.#hasJustRefused || mode !== "tui") return;
+    ui.notify(this.#hasExplained ? "" : "Plimsoll keeps each request within the window, so Pi need not compact.");
+    this.#hasJustRefused = false;
+    this.#hasExplained = true;
+  }
+
   async #supply(event: SessionBeforeCompactEvent): Promise<SessionBeforeCompactResult | undefined> {
     if (this.whyOff()) return undefined;
     // Pi's threshold is about its own, untrimmed context, which is not what is sent.
+    this.#hasJustRefused = event.reason === "threshold";
     if (event.reason === "threshold") return { cancel: true };
     const { tokensBefore, firstKeptEntryId } = event.preparation;
     const { planner } = this.#session.managed;
