@@ -80,13 +80,14 @@ it("changes settings, taking a value exactly as typed, and names the overrides t
 it("says what is wrong with a command", async () => {
   await using pi = await startWithPlimsoll();
   for (const name of ["stats", "constructor"]) {
-    expect(await pi.command(`/context ${name}`)).toContain(`There is no /context ${name}. Use one of: status, tokens`);
+    expect(await pi.command(`/context ${name}`)).toContain(`There is no /context ${name}. To list the commands`);
   }
   expect(await pi.command("/context off now")).toBe("/context off takes no arguments.");
   expect(await pi.command("/context config set enabled")).toContain("Usage:");
   expect(await pi.command("/context config set context.maxImages many")).toContain("context.maxImages");
   expect(pi.notices.every(({ level }) => level === "error")).toBe(true);
   expect(await pi.command("/context help")).toContain("/context rebuild-index");
+  expect(await pi.command("/context help unpin")).toContain("Usage: /context unpin ID [REASON]");
   expect(pi.provider.requests).toEqual([]);
 });
 

@@ -1,19 +1,37 @@
 import type { ExtensionAPI, ExtensionContext, RegisteredCommand } from "@earendil-works/pi-coding-agent";
 import { printable } from "@plimsoll/engine/text/printable";
 import type { LiveSession } from "../live-session.ts";
-import { facts, type Invocation, type Lines, type Subcommand } from "./subcommand.ts";
+import type { Invocation, Lines, Subcommand } from "./subcommand.ts";
 import { SUBCOMMANDS } from "./subcommands.ts";
 
 const help: Subcommand = {
-  summary: "List these commands",
+  summary: "List these commands, or show one's arguments",
+  usage: "[COMMAND]",
   whileDisabled: true,
-  run: () => facts([...KNOWN].map(([name, { usage, summary }]) => [`/context ${name}`, describe(summary, usage)])),
+  run: ({ words: [name] }) => (name ? helpOn(name) : overview()),
 };
 
-const KNOWN: ReadonlyMap<string, Subcommand> = new Map(Object.entries({ ...SUBCOMMANDS, help }));
+const COMMANDS = Object.values(SUBCOMMANDS).flatMap((group) => Object.entries(group));
+const KNOWN: ReadonlyMap<string, Subcommand> = new Map([...COMMANDS, ["help", help]]);
 
-function describe(summary: string, usage: string | undefined): string {
-  return usage ? `${summary}: ${usage}` : summary;
+function overview(): Lines {
+  const width = Math.max(...COMMANDS.map(([name]) => name.length));
+  const groups = Object.entries(SUBCOMMANDS).flatMap(([heading, group]) => [
+    heading,
+    ...Object.entries(group).map(([name, { summary }]) => `  /context ${name.padEnd(width)}  ${summary}`),
+  ]);
+  return [...groups, "A command's arguments: /context help COMMAND"];
+}
+
+function helpOn(name: string): Lines {
+  const { summary, usage } = named(name);
+  return [`${summary}.`, `Usage: /context ${name}${usage ? ` ${usage}` : ""}`];
+}
+
+function named(name: string): Subcommand {
+  const subcommand = KNOWN.get(name);
+  if (!subcommand) throw new Error(`There is no /context ${name}. To list the commands: /context help`);
+  return subcommand;
 }
 
 export function contextCommand(
@@ -36,8 +54,7 @@ export function contextCommand(
 }
 
 function run(name: string, invocation: Invocation): Lines | Promise<Lines> {
-  const subcommand = KNOWN.get(name);
-  if (!subcommand) throw new Error(`There is no /context ${name}. Use one of: ${[...KNOWN.keys()].join(", ")}.`);
+  const subcommand = named(name);
   if (!subcommand.usage && invocation.words.length > 0) throw new Error(`/context ${name} takes no arguments.`);
   if (!subcommand.whileDisabled && !invocation.session.settings().enabled) {
     return ["Plimsoll is turned off in its settings. To turn it on: /context config set enabled true"];

@@ -17,37 +17,12 @@ import { retrieved } from "./retrieved.ts";
 import { fold, off, on, status } from "./state.ts";
 import type { Subcommand } from "./subcommand.ts";
 
-/** What `/context` can do, in the order that help lists it. */
-export const SUBCOMMANDS: Record<string, Subcommand> = {
-  status,
-  tokens,
-  manifest,
-  explain,
-  included,
-  excluded,
-  pin,
-  pins,
-  unpin,
-  memory,
-  persona,
-  shares,
-  retrieved,
-  ranking,
-  model,
-  privacy,
-  project,
-  quality,
-  continuation,
-  artifacts,
-  summaries,
-  compaction,
-  "compact-preview": compactPreview,
-  fold,
-  off,
-  on,
-  config,
-  open,
-  adapter,
-  health,
-  "rebuild-index": rebuildIndex,
+/** What `/context` can do, under the headings and in the order that help lists it. */
+export const SUBCOMMANDS: Record<string, Record<string, Subcommand>> = {
+  "The last call": { status, tokens, included, excluded, explain, retrieved, shares, manifest },
+  Steering: { fold, off, on, config, open },
+  "Pins and memory": { pin, pins, unpin, memory, persona },
+  "The model": { model, privacy, continuation },
+  "History and files": { compaction, "compact-preview": compactPreview, summaries, artifacts, project, ranking },
+  Checks: { quality, health, adapter, "rebuild-index": rebuildIndex },
 };
