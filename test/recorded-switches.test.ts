@@ -46,7 +46,7 @@ describe("the list of switches", () => {
     ]);
     const reports = switches.map(({ entryId }) => switchReport(privacy, entryId));
     expect(reports[2]).toMatchObject({ notes: [expect.stringContaining("No entry records")], plimsoll: null });
-    expect(reports[3].notes[0]).toMatch(/^Had one gone, stock Pi would send all/);
+    expect(reports[3].notes[0]).toMatch(/^Had one gone, Pi alone would send all/);
   });
 
   test("prices the lost cache as the Cost tab does, at the first call that was billed", async () => {

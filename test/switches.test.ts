@@ -36,11 +36,11 @@ async function predictThenSwitch(pi: Pi, turns: number, model: string) {
   return { predicted, sent: pi.provider.requests.slice(before), row, report: switchReport(privacy, row.entryId) };
 }
 
-describe("a what-if foretells what stock Pi does", { timeout: 120_000 }, () => {
+describe("a what-if foretells what Pi alone does", { timeout: 120_000 }, () => {
   test("when the context fits", async () => {
     await using pi = await startPi();
     const { predicted, sent, report } = await predictThenSwitch(pi, 3, "chat/128k");
-    expect(predicted.headline).toContain("stock Pi would send all");
+    expect(predicted.headline).toContain("Pi alone would send all");
     expect(sent).toHaveLength(1);
     expect(Math.abs(predicted.stock.request.tokens / sent[0].tokens - 1)).toBeLessThan(0.1);
     expect(report.stock.request).toMatchObject({ tokens: sent[0].tokens, basis: "reported" });
@@ -49,7 +49,7 @@ describe("a what-if foretells what stock Pi does", { timeout: 120_000 }, () => {
   test("when it has to compact", async () => {
     await using pi = await startPi();
     const { predicted, sent, report } = await predictThenSwitch(pi, 5, "chat/32k");
-    expect(predicted.headline).toContain("stock Pi would have to compact first");
+    expect(predicted.headline).toContain("Pi alone would have to compact first");
     expect(sent.map(({ error }) => error)).toEqual([undefined, undefined]);
     expect(report.stock.effects.fit.text).toContain("A summary replaced");
   });
@@ -57,7 +57,7 @@ describe("a what-if foretells what stock Pi does", { timeout: 120_000 }, () => {
   test.each(["chat/32k", "messages/32k", "responses/32k"])("when even the summary overflows %s", async (model) => {
     await using pi = await startPi();
     const { predicted, row, report } = await predictThenSwitch(pi, 12, model);
-    expect(predicted.headline).toContain("stock Pi would overflow the window; Plimsoll would fold it");
+    expect(predicted.headline).toContain("Pi alone would overflow the window; Plimsoll would fold it");
     expect(row.verdict).toBe("Failed");
     expect(report.failures[0].reason).toBe("the request was larger than the model's window");
   });
@@ -68,7 +68,7 @@ describe("a what-if foretells what stock Pi does", { timeout: 120_000 }, () => {
         model === "200k" ? { text: "Done.", usage: { input: 150_000 } } : { text: "I", cutShort: true },
     });
     const { predicted, sent, report } = await predictThenSwitch(pi, 1, "messages/32k");
-    expect(predicted.headline).toContain("stock Pi would limit the reply to one token");
+    expect(predicted.headline).toContain("Pi alone would limit the reply to one token");
     expect(sent[0].body.max_tokens).toBe(1);
     expect(report.failures[0].reason).toBe("Pi left the reply almost no room");
   });

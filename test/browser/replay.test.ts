@@ -27,7 +27,7 @@ describeInBrowser("With Plimsoll", () => {
     await page.getByText("With Plimsoll", { exact: true }).click();
     await textIn(".screen-answer").toMatch(/simulated input costs \d+% less: \$[\d.]+ against \$[\d.]+ for Pi alone/);
     expect(page.url()).toContain("view=plimsoll");
-    await textIn(".timeline").toMatch(/tokens simulated.*Recorded.*Pi alone, simulated.*Soft limit.*\d+ folds?/s);
+    await textIn(".timeline").toMatch(/tokens simulated.*Recorded.*Pi alone, simulated.*\d+ folds?/s);
     await textIn(".budget").toContain("Simulated plan");
 
     await page.getByRole("button", { name: /^Summaries/ }).click();
@@ -51,6 +51,7 @@ describeInBrowser("With Plimsoll", () => {
     await eventually(() => page.url()).toContain("softLimitRatio");
     await page.reload();
     await textIn(".plan-facts").toContain("Soft limit 20k");
+    await textIn(".timeline-legend").toContain("Limits");
 
     await fill("Other settings", "context.workingSetToken=5");
     await textIn("[role=alert]").toContain("Did you mean context.workingSetTokens?");

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { describeInBrowser, eventually, expectAccessible, openInspector } from "../support/browser.ts";
@@ -9,7 +9,7 @@ import { chain, header, jsonLines, reply, scratchFolder, user } from "../support
 const SESSIONS = { "car.jsonl": jsonLines([header(), ...chain([...parkedCar(), user(QUESTION), reply("No idea.")])]) };
 
 describeInBrowser("semantic retrieval", () => {
-  test("the toggle downloads a model, shows a failure and its progress, and indexes", async () => {
+  test("is turned on beside privacy: a model is downloaded, through a failure, and both toggles are saved", async () => {
     const rest = Promise.withResolvers<void>();
     let [asked, isDown] = [0, true];
     const hub = await serve(async ({ url = "" }, response) => {
@@ -20,8 +20,12 @@ describeInBrowser("semantic retrieval", () => {
       await rest.promise;
       response.end(bytes.subarray(60));
     });
-    const { page, visit, sessionsDir } = await openInspector(SESSIONS, { env: { HF_ENDPOINT: hub } });
-    await visit("#/settings");
+    const { page, sessionsDir } = await openInspector(SESSIONS, { env: { HF_ENDPOINT: hub } });
+    await page.getByRole("link", { name: "Settings" }).click();
+    await page.getByLabel("privacy.redactSecrets", { exact: true }).click();
+    await page.getByText("You have changed 1 setting.").waitFor();
+    await page.getByRole("navigation", { name: "Sections" }).getByText("Semantic retrieval").click();
+    expect(await page.locator("h2:focus").innerText()).toBe("Semantic retrieval");
     const panel = page.getByRole("region", { name: "Semantic retrieval", exact: true });
     await panel.getByText("Off: only words").waitFor();
     expect([asked, existsSync(join(sessionsDir, "../../plimsoll/cache/models"))]).toEqual([0, false]);
@@ -35,6 +39,10 @@ describeInBrowser("semantic retrieval", () => {
     rest.resolve();
     await panel.getByText("Indexed 1 recent session.").waitFor();
     expect(existsSync(join(sessionsDir, "../../plimsoll/cache/vectors.db"))).toBe(true);
+    expect(JSON.parse(readFileSync(join(sessionsDir, "../../plimsoll.json"), "utf8"))).toMatchObject({
+      privacy: { redactSecrets: false },
+      retrieval: { semantic: true },
+    });
   });
 
   test.each([

@@ -97,8 +97,15 @@ describeInBrowser("the timeline", () => {
 });
 
 describeInBrowser("the context and cost of a session", () => {
-  test("a kind's items are listed, and one is read by keyboard", async () => {
-    const { page, items } = await openSession(longSession().text, "?call=6");
+  test("leads from the list of sessions to a call, its items of one kind, and the text of one", async () => {
+    const { page, items, visit, timeline, expectCall } = await openSession(longSession().text);
+    await visit("#/");
+    await page.getByRole("searchbox", { name: "Filter sessions" }).fill("cart");
+    await page.getByRole("main").getByText("Fix the cart").click();
+    await expectCall(40);
+    await timeline.press("Home");
+    for (let step = 0; step < 5; step++) await page.getByRole("button", { name: "Next call" }).click();
+    await expectCall(6);
     await page.getByRole("region", { name: "Budget" }).getByText("Tool results").click();
     await eventually(() => items.getByRole("option").count()).toBe(5);
     await items.press("ArrowDown");

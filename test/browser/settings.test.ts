@@ -30,7 +30,7 @@ describeInBrowser("the Settings screen", () => {
     const { page, file, control, enter } = await openSettings("// mine\n{}\n");
     await page.getByText("Every setting is at its default.").waitFor();
     expect(await page.locator("[data-key]").count()).toBe(SETTINGS.length);
-    expect(await page.getByRole("main").getByRole("heading", { level: 2 }).nth(1).innerText()).toBe("Privacy");
+    expect(await page.getByRole("main").getByRole("heading", { level: 2 }).first().innerText()).toBe("Privacy");
 
     await control("privacy.redactSecrets").click();
     await control("context.mode").selectOption("observer");

@@ -57,7 +57,7 @@ describeInBrowser("the Switches tab", () => {
     await page.keyboard.press("Enter");
     await eventually(() => page.url()).toContain("to=other%2Fmid");
     await page.reload();
-    await report.getByText(/^Had call 9 gone to other\/mid, stock Pi would send all/).waitFor();
+    await report.getByText(/^Had call 9 gone to other\/mid, Pi alone would send all/).waitFor();
     expect(await row(/^Privacy/).innerText()).toMatch(
       /other receives 2 secrets and the restricted text.+2 secrets replaced/s,
     );

@@ -177,7 +177,7 @@ it("does not let a dearer recording pass for a saving", async () => {
   });
   const headline = async (total) =>
     (await view({ keys: [sessionKey(add(`paid${total}`, [user("Hi"), reply("Yes", paid(total))]))] })).headline;
-  expect(await headline(3)).toMatch(/saving is not against the recorded \$3\.00: Pi alone is simulated at/);
+  expect(await headline(3)).toMatch(/Recorded input cost \$3\.00; .* not counted as saved/);
   expect(await headline(0.006)).not.toContain("the recorded");
 });
 

@@ -6,7 +6,7 @@ import { Swatch } from "../components/swatch.tsx";
 import { countOf, formatShare, formatTokens } from "../format/numbers.ts";
 import { choose } from "../routing/router.ts";
 import { KIND_LABELS, kindColor, kindShares } from "../theme/kinds.ts";
-import { headroomOf } from "./headroom.ts";
+import { cutOf, headroomOf } from "./headroom.ts";
 import { LimitTicks, PlanFacts, SourceBadge } from "./plan-facts.tsx";
 
 const TODAYS_WINDOW =
@@ -14,18 +14,26 @@ const TODAYS_WINDOW =
 
 interface BudgetBarProps {
   context: ContextView;
+  /** The branch's largest prompt, so that the scale holds still during a scrub. */
+  peak: number;
   chosenKind: ContentKind | undefined;
 }
 
 /** How the model's window was spent. Its key also filters the items by kind. */
-export const BudgetBar = memo(function BudgetBar({ context: { call, model }, chosenKind }: BudgetBarProps): ReactNode {
+export const BudgetBar = memo(function BudgetBar({
+  context: { call, model },
+  peak,
+  chosenKind,
+}: BudgetBarProps): ReactNode {
   const shares = kindShares(call.byKind);
   const { free, reserve } = headroomOf(call.tokens, model);
+  const cut = cutOf(Math.max(peak, call.tokens), model);
+  const span = cut ?? call.tokens + free + reserve;
   return (
     <section className="budget" aria-label="Budget">
       <div className="budget-line">
         <SourceBadge plan={call.plan} />
-        <div className="budget-bar" aria-hidden="true">
+        <div className="budget-bar" data-cut={cut !== undefined} aria-hidden="true">
           {shares.map(({ kind, tokens }) => (
             <span
               key={kind}
@@ -34,16 +42,23 @@ export const BudgetBar = memo(function BudgetBar({ context: { call, model }, cho
               style={{ flexGrow: tokens, background: kindColor(kind) }}
             />
           ))}
-          {free > 0 && <span title={`Free: ${countOf(free, "token")}`} style={{ flexGrow: free }} />}
-          {reserve > 0 && (
+          {free > 0 && (
+            <span title={`Free: ${countOf(free, "token")}`} style={{ flexGrow: cut ? cut - call.tokens : free }} />
+          )}
+          {reserve > 0 && !cut && (
             <span
               className="budget-reserve"
               title={`Reserved for the reply: ${countOf(reserve, "token")}`}
               style={{ flexGrow: reserve }}
             />
           )}
-          {call.plan && <LimitTicks plan={call.plan} tokens={call.tokens + free + reserve} />}
+          {call.plan && <LimitTicks plan={call.plan} tokens={span} />}
         </div>
+        {cut && (
+          <span className="budget-cut number faint" title="The rest of the window is free, and is not drawn">
+            zoomed to {formatTokens(cut)}
+          </span>
+        )}
         <p className="budget-total number">
           {model.contextWindow === null ? (
             `${formatTokens(call.tokens)} of an unknown window`

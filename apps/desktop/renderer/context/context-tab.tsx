@@ -23,7 +23,8 @@ const SORTS = [
   { value: "order", label: "In order" },
 ] as const;
 
-export function ContextTab({ route, call, context }: TabProps): ReactNode {
+export function ContextTab({ session, route, call, context }: TabProps): ReactNode {
+  const peak = useMemo(() => session.calls.reduce((most, { tokens }) => Math.max(most, tokens), 0), [session]);
   if (!call) {
     return (
       <EmptyState icon={Layers} title="No calls yet">
@@ -31,10 +32,10 @@ export function ContextTab({ route, call, context }: TabProps): ReactNode {
       </EmptyState>
     );
   }
-  return <Loaded query={context}>{(latest) => <CallContext latest={latest} route={route} />}</Loaded>;
+  return <Loaded query={context}>{(latest) => <CallContext latest={latest} peak={peak} route={route} />}</Loaded>;
 }
 
-function CallContext({ latest, route }: { latest: ContextView; route: SessionRoute }): ReactNode {
+function CallContext({ latest, peak, route }: { latest: ContextView; peak: number; route: SessionRoute }): ReactNode {
   // The timeline's cursor comes first; this catches up between its frames.
   const context = useDeferredValue(latest);
   const listing = listingOf(route);
@@ -45,7 +46,7 @@ function CallContext({ latest, route }: { latest: ContextView; route: SessionRou
   const awaitsLeftOut = (show === "leftOut" || only) && context.leftOut.length < context.leftOutCount;
   return (
     <div className="context-tab" data-call={context.call.number}>
-      <BudgetBar context={context} chosenKind={kind} />
+      <BudgetBar context={context} peak={peak} chosenKind={kind} />
       <div className="context-panes">
         <Treemap items={items} kind={kind} chosenKey={route.item} />
         <section className="context-pane" aria-label="Items of the call">

@@ -18,7 +18,7 @@ interface Track {
 }
 
 const TRACKS: Track[] = [
-  { name: "spend", label: "Spend", value: (day) => day.cost, format: formatMoney },
+  { name: "spend", label: "Cost", value: (day) => day.cost, format: formatMoney },
   { name: "tokens", label: "Tokens", value: (day) => day.promptTokens + day.outputTokens, format: formatTokens },
   {
     name: "cache",
@@ -43,7 +43,7 @@ export function DayChart({ byDay }: { byDay: OverviewGroup[] }): ReactNode {
   const labelled = labelledSlots(slots, DATE_LABELS);
   const earlier = byDay.length - days.length;
   return (
-    <figure className="day-chart" aria-label="Spend, tokens and cache hits by day">
+    <figure className="day-chart" aria-label="Cost, tokens and cache hits by day">
       <figcaption>
         <strong className="day-heading">By day</strong>
         <span className="muted">

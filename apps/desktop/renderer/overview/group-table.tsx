@@ -22,7 +22,7 @@ export function GroupTable({ by, heading, groups }: GroupTableProps): ReactNode 
         <thead>
           <tr>
             <th className="group-heading">{heading}</th>
-            <th className="number group-spend">Spend</th>
+            <th className="number group-spend">Cost</th>
             {["Sessions", "Calls", "Prompt", "Cache hits", "Output"].map((label) => (
               <th key={label} className="number group-figure">
                 {label}

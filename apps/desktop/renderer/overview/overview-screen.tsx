@@ -45,7 +45,7 @@ function Overview({ overview }: { overview: OverviewView }): ReactNode {
     </>
   );
   const figures = [
-    { label: "Spend", value: formatMoney(totals.cost), sort: "-cost" },
+    { label: "Cost", value: formatMoney(totals.cost), sort: "-cost" },
     { label: "Calls", value: formatCount(totals.calls), sort: "-calls" },
     { label: "Prompt tokens", value: formatTokens(totals.promptTokens), sort: "-peak" },
     { label: "Cache hits", value: cacheHits, sort: "-peak" },

@@ -8,7 +8,7 @@ import { choose } from "../routing/router.ts";
 export function ReplayStatus({ job: { query, progress } }: { job: Job<"replay"> }): ReactNode {
   if (query.error) return "This could not be replayed.";
   const headline = query.isPlaceholderData ? undefined : query.data?.output.headline;
-  if (headline) return <span title={headline}>{headline}</span>;
+  if (headline) return <span className="replay-answer">{headline}</span>;
   return (
     <span className="replay-progress">
       Replaying…

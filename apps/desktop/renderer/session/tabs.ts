@@ -39,10 +39,10 @@ const RetrievalTab = lazy(async () => ({ default: (await import("../retrieval/re
 export const SESSION_TABS: SessionTab[] = [
   { id: "context", label: "Context", Panel: ContextTab },
   { id: "transcript", label: "Transcript", Panel: TranscriptTab },
+  { id: "cost", label: "Cost", Panel: CostTab },
   { id: "compactions", label: "Compactions", Panel: CompactionsTab },
   { id: "switches", label: "Switches", Panel: SwitchesTab },
-  { id: "retrieval", label: "Retrieval", Panel: RetrievalTab },
   { id: "privacy", label: "Privacy", Panel: PrivacyTab },
-  { id: "cost", label: "Cost", Panel: CostTab },
+  { id: "retrieval", label: "Retrieval", Panel: RetrievalTab },
   { id: "quality", label: "Quality", Panel: QualityTab },
 ];

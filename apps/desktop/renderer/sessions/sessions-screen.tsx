@@ -1,9 +1,10 @@
 import "./sessions-screen.css";
 import type { OverviewGroup, SessionRow } from "@plimsoll/inspector/api/library-views";
-import { ListFilter, SearchX, TriangleAlert, X } from "lucide-react";
+import { SearchX, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { useApi } from "../api/use-api.ts";
 import { Button } from "../components/button.tsx";
+import { FilterInput } from "../components/filter-input.tsx";
 import { ScreenHeader } from "../components/screen-header.tsx";
 import { EmptyState, Loaded } from "../components/states.tsx";
 import { countOf, formatCount, formatMoney } from "../format/numbers.ts";
@@ -71,17 +72,12 @@ function FilteredSessions({ all, params, scope, group }: FilteredSessionsProps):
           {formatCount(damaged)} damaged
         </Button>
       )}
-      <label className="session-filter">
-        <ListFilter />
-        <input
-          className="text-input"
-          type="search"
-          aria-label="Filter sessions"
-          placeholder="Filter by title, project or model"
-          value={text}
-          onChange={(event) => change({ q: event.target.value })}
-        />
-      </label>
+      <FilterInput
+        label="Filter sessions"
+        placeholder="Filter by title, project or model"
+        value={text}
+        onChange={(q) => change({ q })}
+      />
     </>
   );
   const answer = (

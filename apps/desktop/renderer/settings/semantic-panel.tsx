@@ -10,7 +10,7 @@ import { type SectionProps, SettingsSection } from "./settings-section.tsx";
 
 const FOLLOW_MS = { working: 300, otherwise: 1500 };
 
-export function SemanticPanel({ settings, projectKey }: SectionProps): ReactNode {
+export function SemanticPanel({ title, settings, projectKey }: SectionProps): ReactNode {
   const { data, error, refetch } = useQuery({
     queryKey: ["semantic"],
     queryFn: () => callApi("semantic", {}),
@@ -24,7 +24,7 @@ export function SemanticPanel({ settings, projectKey }: SectionProps): ReactNode
       () => refetch(),
     );
   return (
-    <SettingsSection title="Semantic retrieval" settings={settings} projectKey={projectKey}>
+    <SettingsSection title={title} settings={settings} projectKey={projectKey}>
       <div className="semantic-status">{status && <Status status={status} onRetry={retry} />}</div>
     </SettingsSection>
   );

@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { callApi } from "../api/client.ts";
+import { FilterInput } from "../components/filter-input.tsx";
 import { ScreenHeader } from "../components/screen-header.tsx";
 import { EmptyState, Loaded, Notice } from "../components/states.tsx";
 import { projectName } from "../format/names.ts";
@@ -14,10 +15,16 @@ import { PrivacyPanel } from "./privacy-panel.tsx";
 import { ScopeSelect } from "./scope-select.tsx";
 import { SemanticPanel } from "./semantic-panel.tsx";
 import { titleOf } from "./setting-text.ts";
-import { SettingsSection } from "./settings-section.tsx";
+import { SectionLinks, SettingsSection } from "./settings-section.tsx";
 
 /** The files may also be changed in an editor, or by a command. */
 const FOLLOW_FILES_MS = 1500;
+const TITLES: Record<string, string> = {
+  semantic: "Semantic retrieval",
+  embedding: "Embedding model",
+  localKvReuse: "Local KV reuse",
+};
+const PANELS: Record<string, typeof SettingsSection> = { privacy: PrivacyPanel, semantic: SemanticPanel };
 
 export function SettingsScreen({ route: { project: projectKey } }: { route: SettingsRoute }): ReactNode {
   const [filter, setFilter] = useState("");
@@ -28,14 +35,7 @@ export function SettingsScreen({ route: { project: projectKey } }: { route: Sett
   });
   const actions = (
     <>
-      <input
-        type="search"
-        className="text-input"
-        aria-label="Filter settings"
-        placeholder="Filter settings"
-        value={filter}
-        onChange={(event) => setFilter(event.target.value)}
-      />
+      <FilterInput label="Filter settings" value={filter} onChange={setFilter} />
       <ScopeSelect
         label="Settings of"
         onChange={(project) => navigate({ screen: "settings", project })}
@@ -106,6 +106,9 @@ interface SectionsProps {
 function Sections({ view, filter, projectKey }: SectionsProps): ReactNode {
   const shown = view.settings.filter((setting) => setting.right !== "none" && matches(setting, filter));
   const { privacy, semantic, embedding, ...others } = Object.groupBy(shown, sectionOf);
+  const sections = Object.entries({ privacy, semantic, embedding, ...others }).flatMap(([name, settings]) =>
+    settings ? [{ name, title: TITLES[name] ?? titleOf(name), settings }] : [],
+  );
   return (
     <div className="settings">
       {view.notices.length > 0 && (
@@ -117,12 +120,11 @@ function Sections({ view, filter, projectKey }: SectionsProps): ReactNode {
           ))}
         </div>
       )}
-      {semantic && <SemanticPanel settings={semantic} projectKey={projectKey} />}
-      {privacy && <PrivacyPanel settings={privacy} projectKey={projectKey} />}
-      {embedding && <SettingsSection title="Semantic retrieval's model" settings={embedding} projectKey={projectKey} />}
-      {Object.entries(others).map(([name, settings = []]) => (
-        <SettingsSection key={name} title={titleOf(name)} settings={settings} projectKey={projectKey} />
-      ))}
+      {shown.length > 0 && <SectionLinks titles={sections.map(({ title }) => title)} />}
+      {sections.map(({ name, ...section }) => {
+        const Section = PANELS[name] ?? SettingsSection;
+        return <Section key={name} {...section} projectKey={projectKey} />;
+      })}
       {shown.length === 0 && <EmptyState icon={Search} title="No setting matches" />}
     </div>
   );

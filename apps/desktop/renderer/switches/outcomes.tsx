@@ -17,10 +17,10 @@ const ASPECTS: [Aspect, string][] = [
   ["privacy", "Privacy"],
 ];
 
-/** The new model's first call under stock Pi and with Plimsoll, side by side. */
+/** The new model's first call under Pi alone and with Plimsoll, side by side. */
 export function Outcomes({ report, route }: { report: SwitchReport; route: SessionRoute }): ReactNode {
   const { stock, plimsoll, after, call } = report;
-  const columns = [{ name: "Stock Pi", ...stock }, ...(plimsoll ? [{ name: "With Plimsoll", ...plimsoll }] : [])];
+  const columns = [{ name: "Pi alone", ...stock }, ...(plimsoll ? [{ name: "With Plimsoll", ...plimsoll }] : [])];
   const scale = Math.max(after.limits?.window ?? 0, ...columns.map(({ request }) => request.tokens));
   const address = (tab: string): string =>
     href({

@@ -11,7 +11,7 @@ export const CURVES = [
   { field: "stockTokens", label: "Pi alone, simulated", color: "--text-faint", dash: [2, 2] },
 ] satisfies { field: keyof ReplayedPoint; label: string; color: string; dash: number[] }[];
 
-/** The limits may be a pixel apart, so it is the legend that names them. */
+/** The limits may be a pixel apart, so they are named in the Context tab and not here. */
 export const budgetLines: Layer = (pen, { plot, calls }, color) => {
   pen.globalAlpha = 0.7;
   for (const limit of LIMITS) {

@@ -1,22 +1,16 @@
 import "./timeline.css";
 import type { CallPoint, SessionView } from "@plimsoll/inspector/api/session-views";
 import { ChevronLeft, ChevronRight, Keyboard, type LucideIcon, Maximize2, ZoomIn, ZoomOut } from "lucide-react";
-import { type ReactNode, useEffect, useEffectEvent, useMemo } from "react";
+import { type ReactNode, useEffect, useEffectEvent } from "react";
 import { BasisLabel } from "../components/basis-label.tsx";
 import { Button } from "../components/button.tsx";
-import { Swatch } from "../components/swatch.tsx";
 import { Tooltip } from "../components/tooltip.tsx";
 import { modelName } from "../format/names.ts";
 import { countOf, formatCount, formatMoney, formatShare } from "../format/numbers.ts";
 import { formatDateTime } from "../format/time.ts";
-import { isReplayed } from "../replay/replayed-point.ts";
 import { choose } from "../routing/router.ts";
-import { KIND_LABELS, KINDS, kindColor } from "../theme/kinds.ts";
-import { LIMITS } from "../theme/limits.ts";
-import { CurveKey } from "./curve-key.tsx";
-import { MarkIcon } from "./mark-icon.tsx";
-import { MARK_NAMES, MARKS, nextMarked } from "./marks.ts";
-import { CURVES } from "./plan-layers.ts";
+import { Legend } from "./legend.tsx";
+import { nextMarked } from "./marks.ts";
 import { TimelineChart } from "./timeline-chart.tsx";
 import { useViewport } from "./use-viewport.ts";
 import { FEWEST_CALLS, pan, reveal, spanOf, wholeBranch, zoom } from "./viewport.ts";
@@ -101,7 +95,7 @@ export function Timeline({ session, call }: { session: SessionView; call: CallPo
         <Shortcuts />
       </div>
       <TimelineChart session={session} index={index} view={view} onMove={move} onPick={pick} onKeyDown={onKeyDown} />
-      <Legend calls={calls} index={index} onPick={pick} />
+      <Legend session={session} index={index} onPick={pick} />
     </section>
   );
 }
@@ -162,47 +156,5 @@ function Shortcuts(): ReactNode {
         <Keyboard />
       </Button>
     </Tooltip>
-  );
-}
-
-function Legend({ calls, index, onPick }: { calls: CallPoint[]; index: number; onPick(to: number): void }): ReactNode {
-  const { kinds, lines, marks } = useMemo(
-    () => ({
-      kinds: KINDS.filter((kind) => calls.some((call) => call.byKind[kind])),
-      lines: [...(isReplayed(calls[0]) ? CURVES : []), ...(calls.some(({ plan }) => plan) ? LIMITS : [])],
-      marks: MARK_NAMES.map((mark) => ({ mark, count: calls.filter((call) => call.marks.includes(mark)).length })),
-    }),
-    [calls],
-  );
-  return (
-    <div className="timeline-legend">
-      {kinds.map((kind) => (
-        <span key={kind}>
-          <Swatch color={kindColor(kind)} />
-          {KIND_LABELS[kind]}
-        </span>
-      ))}
-      {lines.map((line) => (
-        <span key={line.label}>
-          <CurveKey {...line} />
-          {line.label}
-        </span>
-      ))}
-      <span className="timeline-marks">
-        {marks
-          .filter(({ count }) => count > 0)
-          .map(({ mark, count }) => (
-            <button
-              key={mark}
-              type="button"
-              title={`Go to the next ${MARKS[mark].singular}`}
-              onClick={() => onPick(nextMarked(calls, index, 1, mark))}
-            >
-              <MarkIcon mark={mark} />
-              {countOf(count, MARKS[mark].singular, MARKS[mark].plural)}
-            </button>
-          ))}
-      </span>
-    </div>
   );
 }

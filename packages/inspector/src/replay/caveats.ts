@@ -29,5 +29,5 @@ export function doubtOf(sent: readonly Sent[]): string {
 /** Side by side, a recording that cost more than its own simulation would pass for a saving. */
 export function recordedGapOf(recordedCost: number, stockCost: number): string {
   if (stockCost === 0 || recordedCost <= stockCost * CLOSE_COST + CENT) return "";
-  return ` A saving is not against the recorded ${dollars(recordedCost)}: Pi alone is simulated at ${dollars(stockCost)}, without chance cache misses or old prices.`;
+  return ` Recorded input cost ${dollars(recordedCost)}; chance cache misses and old prices are not counted as saved.`;
 }

@@ -14,7 +14,7 @@ import type { Aspect, RequestSize } from "./switch-views.ts";
 export interface Draft {
   request: RequestSize;
   findings: Record<Aspect, Finding>;
-  /** Completes a sentence that starts with "Stock Pi" or "Plimsoll". */
+  /** Completes a sentence that starts with "Pi alone" or "Plimsoll". */
   gist: string;
 }
 

@@ -53,7 +53,7 @@ export interface RequestSize {
 
 export type Aspect = "fit" | "thinking" | "images" | "privacy" | "cache";
 
-/** The new model's first call, under stock Pi or with Plimsoll. */
+/** The new model's first call, under Pi alone or with Plimsoll. */
 export interface Outcome {
   request: RequestSize;
   effects: Record<Aspect, Effect>;

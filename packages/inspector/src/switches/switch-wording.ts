@@ -59,5 +59,5 @@ const UNRECORDED = "No entry records this choice. A router, an extension or the 
 const SIZE_CAUSES = new Set<Failure["cause"]>(["overflow", "outputLimit"]);
 
 function forecastOf([stock, planned]: Drafts): string {
-  return `stock Pi ${stock.gist}${planned ? `; Plimsoll ${planned.gist}` : ""}`;
+  return `Pi alone ${stock.gist}${planned ? `; Plimsoll ${planned.gist}` : ""}`;
 }
