@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { fromRoot } from "../bootstrap/project.js";
+import { writeLicences } from "./licences.ts";
 import type { Part } from "./part.ts";
 
 const CONFIG = "electron.vite.config.ts";
@@ -17,10 +18,9 @@ export function desktopPart(name: "main" | "preload" | "renderer", otherInputs: 
       const section = config?.[name];
       if (!section?.build?.outDir) throw new Error(`${CONFIG} gives no outDir for ${name}.`);
       const { outDir } = section.build;
-      return [await vite.build(section)]
-        .flat()
-        .flatMap((result) => ("output" in result ? result.output : []))
-        .map((file) => resolve(outDir, file.fileName));
+      const files = [await vite.build(section)].flat().flatMap((result) => ("output" in result ? result.output : []));
+      const modules = files.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
+      return [...files.map((file) => resolve(outDir, file.fileName)), ...writeLicences(name, modules)];
     },
   };
 }

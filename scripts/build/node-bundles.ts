@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { BuildOptions, Plugin } from "esbuild";
 import { fromRoot } from "../bootstrap/project.js";
+import { writeLicences } from "./licences.ts";
 import type { Part } from "./part.ts";
 
 export interface NodeBundle extends Pick<BuildOptions, "entryPoints" | "splitting" | "external" | "target" | "banner"> {
@@ -42,7 +43,8 @@ export function nodeParts(bundles: Record<string, NodeBundle>): Part[] {
         logLevel: "warning",
         ...overrides,
       });
-      return Object.keys(metafile.outputs).map((file) => fromRoot(file));
+      const written = Object.keys(metafile.outputs).map((file) => fromRoot(file));
+      return [...written, ...writeLicences(name, Object.keys(metafile.inputs))];
     },
   }));
 }
