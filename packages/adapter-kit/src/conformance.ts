@@ -2,4 +2,4 @@
 
 export type { ConformanceFixture, ConformanceSubject } from "@plimsoll/core/adapter/conformance-subject";
 export { checkConformance } from "./conformance/check-conformance.ts";
-export type { CheckName, ConformanceResult } from "./conformance/result.ts";
+export { type CheckName, CONFORMANCE_VERSION, type ConformanceResult } from "./conformance/result.ts";

@@ -15,7 +15,7 @@ export interface IndexedFile {
   declarations: Declaration[] | undefined;
 }
 
-const MIGRATIONS: Migrations = [
+export const MIGRATIONS: Migrations = [
   {
     name: "files and declarations",
     sql: `CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, name TEXT, stamp TEXT NOT NULL);

@@ -6,7 +6,7 @@ import type { Database } from "better-sqlite3";
 import { openCacheDatabase } from "../storage/cache-database.ts";
 import type { Migrations } from "../storage/migrations.ts";
 
-const MIGRATIONS: Migrations = [
+export const MIGRATIONS: Migrations = [
   {
     name: "samples",
     sql: "CREATE TABLE samples (id INTEGER PRIMARY KEY, time REAL NOT NULL, model TEXT NOT NULL, tally TEXT NOT NULL) STRICT;",

@@ -4,7 +4,7 @@ import { deleteCacheDatabase, isCorruption, isLocked, openCacheDatabase } from "
 import { cacheDatabasePath } from "../storage/cache-location.ts";
 import type { Migrations } from "../storage/migrations.ts";
 
-const MIGRATIONS: Migrations = [
+export const MIGRATIONS: Migrations = [
   {
     name: "scores",
     sql: `

@@ -4,7 +4,7 @@ import type { Database } from "better-sqlite3";
 import { deleteCacheDatabase, explained, isCorruption, openCacheDatabase } from "../storage/cache-database.ts";
 import type { Embedder } from "./embedder.ts";
 
-const MIGRATIONS = [
+export const MIGRATIONS = [
   {
     name: "vectors",
     sql: "CREATE TABLE vectors (id INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQUE, vector BLOB NOT NULL) STRICT",

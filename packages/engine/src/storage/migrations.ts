@@ -12,7 +12,7 @@ interface AppliedStep {
   checksum: string;
 }
 
-function checksumOf(sql: string): string {
+export function checksumOf(sql: string): string {
   return createHash("sha256").update(sql).digest("hex");
 }
 
