@@ -8,13 +8,15 @@ publish: null
 files:
   - dist/{desktop*.js,preload.cjs,worker.js}
   - dist/renderer/**
-  - resources/{icon.png,samples/*}
+  - dist/licenses/{main,renderer,worker}.txt
+  - resources/{icon.png,persona-core.md,samples/*}
+  - LICENSE
   - "!node_modules/better-sqlite3/{deps,src}/**"
   - "!node_modules/node-addon-api/**"
 # Worker threads load and read these from the real file system.
 asarUnpack:
   - dist/worker.js
-  - resources/samples/**
+  - resources/{persona-core.md,samples/*}
   - node_modules/better-sqlite3/**
 # better-sqlite3's prebuilt binaries serve Node and Electron alike.
 npmRebuild: false
@@ -29,7 +31,9 @@ electronFuses:
   # Setting fuses breaks the signature, without which Apple silicon will not start the app.
   resetAdHocDarwinSignature: true
 
+# Each system keeps one SQLite binary. A list with nothing but exclusions would let the whole checkout in.
 mac:
+  files: [package.json, "!node_modules/better-sqlite3/prebuilds/!(darwin-${arch}).node"]
   category: public.app-category.developer-tools
   target:
     - target: dmg
@@ -39,11 +43,13 @@ mac:
     - { ext: jsonl, name: Pi session, role: Viewer, rank: Alternate }
 
 win:
+  files: [package.json, "!node_modules/better-sqlite3/prebuilds/!(win32-${arch}).node"]
   target:
     - target: nsis
       arch: [x64, arm64]
 
 linux:
+  files: [package.json, "!node_modules/better-sqlite3/prebuilds/!(linux-${arch}).node"]
   # `plimsoll` is the command's name.
   executableName: plimsoll-desktop
   syncDesktopName: true

@@ -1,13 +1,12 @@
 /** The extension's whole hook, inside real Pi, beside Pi's own copying of the messages on the same calls. */
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
-import { EXTENSION, play, startManagedPi } from "../../test/support/played-work.ts";
+import { EXTENSION, play } from "../../test/support/played-work.ts";
 import { workOf } from "../../test/support/work.ts";
 import { percentile, type Row, type Workload } from "../benchmark.ts";
 import { longSession } from "../long-session.ts";
-import type { Timing } from "../peers/hook-timer.ts";
+import { readTimings, startTimedPi } from "../timed-pi.ts";
 
 const CALLS = 240;
 const ms = (value: number): string => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
@@ -22,17 +21,10 @@ export async function run({ sessions, scratch }: Workload): Promise<Row[]> {
 async function measure(recordings: string[], length: number, scratch: string): Promise<Row[]> {
   const [session, log] = [join(scratch, `${length}.jsonl`), join(scratch, `${length}.log`)];
   writeFileSync(session, longSession(recordings, length, { compacted: false }));
-  const pi = await startManagedPi({
-    session,
-    extensions: [timer("before", scratch), EXTENSION, timer("after", scratch)],
-    env: { TIMINGS: log },
-  });
+  const pi = await startTimedPi(EXTENSION, session, scratch, log);
   const requests = await play(pi, workOf({ seed: 1, steps: CALLS, chat: 0.15 })).finally(pi.close);
 
-  const timings: Timing[] = readFileSync(log, "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
+  const timings = readTimings(log);
   const [first, ...calls] = timings
     .filter((timing) => "hookMs" in timing)
     .map((timing, index) => ({
@@ -71,15 +63,4 @@ async function measure(recordings: string[], length: number, scratch: string): P
     row("First hook after resuming", first?.hookMs ?? Number.NaN),
     row("Loading the extension", load, 150),
   ];
-}
-
-/** Built ahead, so that Pi's own compiler is not part of the load time. */
-function timer(side: "before" | "after", scratch: string): string {
-  const outfile = join(scratch, `${side}.mjs`);
-  const stdin = {
-    contents: `export { ${side} as default } from "../peers/hook-timer.ts";`,
-    resolveDir: import.meta.dirname,
-  };
-  buildSync({ stdin, outfile, bundle: true, platform: "node", format: "esm" });
-  return outfile;
 }

@@ -8,6 +8,7 @@ import { fromRoot } from "../../scripts/bootstrap/project.js";
 
 test("the real desktop app opens a session from its command line, and another that is dropped", async ({ skip }) => {
   const executablePath = electronBinary(fromRoot());
+  if (process.env.PLIMSOLL_REQUIRE_DESKTOP) expect(executablePath && hasDisplay()).toBeTruthy();
   skip(!executablePath, "Electron's binary is not installed; `npx install-electron` gets it");
   skip(!hasDisplay(), "there is no display; try xvfb-run");
 

@@ -1,0 +1,57 @@
+/** Packages the Linux app around a placeholder for Electron's binary, and looks at what went in. */
+
+import { deepEqual, match, ok } from "node:assert/strict";
+import { globSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { extractAll } from "@electron/asar";
+import { writeFiles } from "../../test/support/pi-home.ts";
+import { fromRoot } from "../bootstrap/project.js";
+import type { Home } from "./home.ts";
+
+/** What Electron's fuse tool looks for: a sentinel, a version, a count, and that many fuses. */
+const PLACEHOLDER = `dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x09${"0".repeat(9)}`;
+
+/** Each must match a file, and each file must match one. */
+const UNPACKED = [
+  "dist/worker.js",
+  "resources/persona-core.md",
+  "resources/samples/*.jsonl",
+  "node_modules/better-sqlite3/{package.json,LICENSE,lib/**}",
+  "node_modules/better-sqlite3/prebuilds/linux-x64.node",
+];
+const ARCHIVED = [
+  ...["package.json", "LICENSE", "resources/icon.png", "dist/desktop*.js", "dist/preload.cjs"],
+  ...["dist/renderer/index.html", "dist/renderer/**", "dist/licenses/{main,renderer,worker}.txt"],
+];
+
+function holdsExactly(cwd: string, patterns: string[]): void {
+  const files = (pattern: string | string[]): string[] =>
+    globSync(pattern, { cwd }).filter((file) => statSync(join(cwd, file)).isFile());
+  const expected = new Set(files(patterns));
+  const missing = patterns.filter((pattern) => files(pattern).length === 0);
+  const extra = files("**").filter((file) => !expected.has(file));
+  deepEqual({ missing, extra }, { missing: [], extra: [] });
+}
+
+export async function checkPackagedApp(home: Home): Promise<void> {
+  const [electron, output, contents] = [join(home.path, "electron"), join(home.path, "out"), join(home.path, "asar")];
+  writeFiles(electron, { electron: PLACEHOLDER, "resources/.keep": "", version: "" });
+  const settings = [`-c.electronDist=${electron}`, `-c.directories.output=${output}`];
+  await home.run(process.execPath, ["scripts/package.ts", "--linux", "dir", "--x64", ...settings], fromRoot());
+
+  const archive = join(output, "linux-unpacked/resources/app.asar");
+  extractAll(archive, contents);
+  holdsExactly(contents, [...ARCHIVED, ...UNPACKED]);
+  holdsExactly(`${archive}.unpacked`, UNPACKED);
+  const icon = readFileSync(join(contents, "resources/icon.png"));
+  ok(icon.readUInt32BE(16) >= 512, "The installers need an icon of at least 512 pixels.");
+
+  // The worker as the app has it, with nothing of the checkout within reach.
+  const program = `
+    const { createRequire } = require("node:module");
+    const { Worker } = require("node:worker_threads");
+    const file = ${JSON.stringify(`${archive}.unpacked/dist/worker.js`)};
+    const worker = new Worker(file, { execArgv: [] }).on("online", () => setTimeout(() => worker.terminate(), 3000));
+    console.log(createRequire(file)("better-sqlite3")(":memory:").pragma("compile_options"));`;
+  match(await home.run(process.execPath, ["-e", program]), /ENABLE_FTS5/);
+}
