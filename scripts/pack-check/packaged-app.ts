@@ -1,8 +1,8 @@
 /** Packages the Linux app around a placeholder for Electron's binary, and looks at what went in. */
 
 import { deepEqual, match, ok } from "node:assert/strict";
-import { globSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, globSync, readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { extractAll } from "@electron/asar";
 import { writeFiles } from "../../test/support/pi-home.ts";
 import { fromRoot } from "../bootstrap/project.js";
@@ -33,6 +33,18 @@ function holdsExactly(cwd: string, patterns: string[]): void {
   deepEqual({ missing, extra }, { missing: [], extra: [] });
 }
 
+/** The package's files that some bundles name, but that are not beside them. */
+function leftBehind(folder: string, bundles: string): string[] {
+  const code = globSync(bundles, { cwd: folder }).map((file) => readFileSync(join(folder, file), "utf8"));
+  return globSync("{dist,resources}/*.*", { cwd: fromRoot() }).filter(
+    (file) =>
+      !existsSync(join(folder, file)) &&
+      code.some((text) =>
+        [`"${basename(file)}"`, `"./${basename(file)}"`, `${file}"`].some((name) => text.includes(name)),
+      ),
+  );
+}
+
 export async function checkPackagedApp(home: Home): Promise<void> {
   const [electron, output, contents] = [join(home.path, "electron"), join(home.path, "out"), join(home.path, "asar")];
   writeFiles(electron, { electron: PLACEHOLDER, "resources/.keep": "", version: "" });
@@ -43,6 +55,8 @@ export async function checkPackagedApp(home: Home): Promise<void> {
   extractAll(archive, contents);
   holdsExactly(contents, [...ARCHIVED, ...UNPACKED]);
   holdsExactly(`${archive}.unpacked`, UNPACKED);
+  deepEqual(leftBehind(contents, "dist/desktop*.js"), []);
+  deepEqual(leftBehind(`${archive}.unpacked`, "dist/worker.js"), []);
   const icon = readFileSync(join(contents, "resources/icon.png"));
   ok(icon.readUInt32BE(16) >= 512, "The installers need an icon of at least 512 pixels.");
 
