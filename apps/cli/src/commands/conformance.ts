@@ -1,6 +1,5 @@
 import { checkConformance } from "@plimsoll/adapter-kit/conformance/check-conformance";
 import { referenceSubject } from "@plimsoll/adapter-kit/conformance/reference-subject";
-import { CONFORMANCE_VERSION } from "@plimsoll/adapter-kit/conformance/result";
 import { table } from "@plimsoll/engine/text/printable";
 import { piSubject } from "@plimsoll/pi/extension/conformance/pi-subject";
 import { printResult } from "../terminal.ts";
@@ -10,7 +9,7 @@ const STAND_IN =
 
 export async function conformance({ json }: { json?: boolean }): Promise<void> {
   const results = [...(await checkConformance(piSubject())), ...(await checkConformance(referenceSubject))];
-  printResult({ version: CONFORMANCE_VERSION, conformance: results }, json, () => {
+  printResult({ conformance: results }, json, () => {
     const rows = table(results, [
       { heading: "ADAPTER", cell: ({ adapter }) => adapter },
       { heading: "CHECK", cell: ({ check }) => check },
