@@ -97,7 +97,7 @@ it.each([
 it("plans without SQLite", async () => {
   await using pi = await startPi({ extensions: [join(packageCopy(), "dist/extension.js")] });
   await pi.prompt("Hello.");
-  await vi.waitFor(() => expect(pi.notices[0]?.message).toMatch(/better-sqlite3.*Planning does not need it/), 10_000);
+  await vi.waitFor(() => expect(pi.notices[0]?.message).toMatch(/Planning goes on.*better-sqlite3/), 10_000);
   expect(await pi.command("/context")).toContain("Plimsoll plans each call.");
 });
 
