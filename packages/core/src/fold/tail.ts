@@ -61,7 +61,7 @@ export function fitsImages(messages: readonly Message[], room: ImageRoom): boole
   return images.length === 0 || (images.length <= room.count && bytes <= room.bytes);
 }
 
-function isSigned(message: Message): boolean {
+export function isSigned(message: Message): boolean {
   return message.content.some(
     (block) =>
       (block.type === "thinking" && block.thinkingSignature) || (block.type === "toolCall" && block.thoughtSignature),

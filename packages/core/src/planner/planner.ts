@@ -19,6 +19,7 @@ import { AS_STORED, addedSections, type Layout } from "./layout.ts";
 import type { Plan } from "./plan.ts";
 import type { CallRecord } from "./records.ts";
 import { resume, type Standing, shapeOf, stillMeasures } from "./resume.ts";
+import { additionsWithout } from "./withdrawal.ts";
 
 export interface PlannerPorts {
   adapter: RuntimeAdapter;
@@ -32,7 +33,7 @@ export interface PlannerPorts {
   additionSources?: readonly AdditionSource[];
   likeness?(): Draft["likeness"];
   standingSources?: readonly StandingSource[];
-  /** Whether text that was added may no longer be sent. A fold then drops it. */
+  /** Whether text that was added may no longer be sent. It is then taken out, by a fold if need be. */
   isRevoked?(section: Section): boolean;
 }
 
@@ -134,7 +135,9 @@ export class Planner {
     const forecast = (sending: Sending): Forecast => this.#forecaster.forecast(branch, sending, model, clock);
 
     const managed = mode === "managed" && branch.length > 0;
+    const withdrew = managed && this.#withdraw(branch);
     let call = forecast(managed ? this.#standing.layout : "native");
+    if (withdrew) call.cached = 0;
     const account = this.#standing.record?.account ?? openAccount(branch, call.prices);
     let expectedFold = this.#standing.record?.expectedFold ?? minFoldTokens / 2;
     let cause: FoldCause | undefined;
@@ -159,6 +162,7 @@ export class Planner {
       const addition = gatherAddition(this.#sources, draft, this.#ports.standingSources);
       const next = addition ? journal.add(branch, base, addition) : base;
       if (next !== layout) call = forecast(next);
+      if (withdrew) call.cached = 0;
       if (decision.fold) call.cached = Math.max(call.cached, decision.fold.cached);
       [expectedFold, cause] = [decision.expectedFold, decision.fold?.layout.fold?.cause];
       this.#standing = { ...this.#standing, layout: next, broken: false };
@@ -214,6 +218,16 @@ export class Planner {
     const leftFold = layout !== plan.layout && layout.fold !== undefined;
     this.#standing = { record, layout: layout === plan.layout ? layout : AS_STORED, broken: broken || leftFold };
     return record;
+  }
+
+  /** Takes revoked text out without a fold, where that can be done. Returns whether it did. */
+  #withdraw(branch: Branch): boolean {
+    const { isRevoked, journal } = this.#ports;
+    const kept = isRevoked && additionsWithout(isRevoked, branch, this.#standing.layout);
+    if (!kept) return false;
+    const layout = kept.reduce((base, addition) => journal.add(branch, base, addition), AS_STORED);
+    this.#standing = { ...this.#standing, layout };
+    return true;
   }
 
   #revocation(layout: Layout): FoldCause | undefined {
