@@ -1,7 +1,7 @@
 // Holds what the Switches and Privacy tabs say of a managed session to the bytes that its providers received.
 import { sentSecrets } from "@plimsoll/inspector/privacy/sent-secrets";
 import { switchesView } from "@plimsoll/inspector/switches/switch-list";
-import { switchReport } from "@plimsoll/inspector/switches/switch-report";
+import { switchReport, whatIfSwitched } from "@plimsoll/inspector/switches/switch-report";
 import { expect, test } from "vitest";
 import { KEY } from "./browser/switched-session.ts";
 import { startPi } from "./support/pi.ts";
@@ -45,3 +45,13 @@ test.each(["managed", "observer"])(
     expect(effects.privacy.text).toContain("1 secret replaced");
   },
 );
+
+test("a what-if that folds still holds the pins", async () => {
+  await using pi = await startPi({ extensions: ["dist/extension.js"] });
+  await pi.command(`/context pin ${"Take care. ".repeat(300)}`);
+  for (let turn = 0; turn < 5; turn++) await pi.prompt(`Part ${turn}: ${"the cart adds its totals ".repeat(1200)}`);
+  await pi.prompt("Sum up.");
+  const { plimsoll } = whatIfSwitched(await openRecorded(await pi.sessionFile(), pi.agentDir), 6, "chat/32k");
+  expect(plimsoll.effects.fit.text).toMatch(/^Folded because/);
+  expect(JSON.stringify(plimsoll.request.byKind)).toContain("pins");
+});

@@ -16,6 +16,7 @@ import type { AnalysedCall } from "../session/call-analysis.ts";
 import { presentKinds } from "../session/call-point.ts";
 import { UNRECORDED_PIECE } from "../session/request-pieces.ts";
 import { cacheAsBilled, cacheAt } from "./cache-effects.ts";
+import { carriedPins } from "./carried-pins.ts";
 import { type Draft, imagesAt, recordedSize, thinkingAt } from "./draft.ts";
 import { amountOf, type Finding, finding } from "./effects.ts";
 import type { Moment } from "./moment.ts";
@@ -73,8 +74,9 @@ export function imaginedPlan(privacy: SessionPrivacy, moment: Moment, model: Mod
 }
 
 /** The real planner, on the filtered history, resuming from the session's own journal. It stores nothing. */
-function plannerAt(privacy: SessionPrivacy, { path, to, meter }: Moment, model: Model): Planner {
-  const { messages } = privacy.filtered(path, privacy.clearance(to).policy);
+function plannerAt(privacy: SessionPrivacy, { path, to, meter, lastCall }: Moment, model: Model): Planner {
+  const { policy } = privacy.clearance(to);
+  const { messages } = privacy.filtered(path, policy);
   const { settings } = privacy;
   const adapter: RuntimeAdapter = {
     contract: "runtime-adapter-v1",
@@ -89,6 +91,7 @@ function plannerAt(privacy: SessionPrivacy, { path, to, meter }: Moment, model: 
     settings: () => ({ ...settings, context: { ...settings.context, mode: "managed" } }),
     storedCalibration: (key) => calibrationFor(meter, key),
     now: () => path.at(-1)?.time ?? 0,
+    standingSources: lastCall?.plan && [carriedPins(lastCall.plan.layout, policy.allowed)],
   });
 }
 
