@@ -98,3 +98,18 @@ test("a journal saved with a byte order mark and CRLF reads the same, and a late
   expect(() => new MemoryJournal(path).commit([pin("three")])).toThrow("plimsoll-memory-v2");
   expect(readFileSync(path, "utf8")).toBe('{"format":"plimsoll-memory-v2"}');
 });
+
+test("a correction that comes after its record's removal is refused, and leaves no words", () => {
+  const journal = new MemoryJournal(newPath());
+  journal.commit([{ op: "remove", target: "gone" }]);
+  const late: Change = { op: "revise", target: "gone", content: { kind: "pin", text: "Late" }, sources: [] };
+  expect(() => journal.commit([late])).toThrow("has been removed");
+  expect(readFileSync(journal.path, "utf8")).not.toContain("Late");
+});
+
+test("a journal that a kill left empty still gets its format", () => {
+  const path = newPath();
+  writeFileSync(path, "");
+  new MemoryJournal(path).commit([pin("one")]);
+  expect(readFileSync(path, "utf8")).toMatch(/^{"format":"plimsoll-memory-v1"}\n/);
+});

@@ -45,7 +45,7 @@ export class MemoryJournal {
   read(): JournalContents {
     const stats = statSync(this.path, { throwIfNoEntry: false });
     const version = stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : "";
-    if (version !== this.#known.version) this.#known = { version, contents: stats ? this.#parse() : EMPTY };
+    if (version !== this.#known.version) this.#known = { version, contents: stats?.size ? this.#parse() : EMPTY };
     return this.#known.contents;
   }
 
@@ -61,7 +61,12 @@ export class MemoryJournal {
 
   /** Stamps and appends changes. `elsewhere` holds the events of any target that lives in a session. */
   commit(changes: readonly Change[], elsewhere: readonly MemoryEvent[] = []): readonly MemoryEvent[] {
-    return this.append(({ events }) => stamp(changes, reduce([...elsewhere, ...events]), STAMPER));
+    return this.append(({ events }) => {
+      const state = reduce([...elsewhere, ...events]);
+      const late = changes.find(({ op, target }) => op !== "remove" && state.removed.has(target));
+      if (late) throw new Error(`${late.target} has been removed, so nothing was written.`);
+      return stamp(changes, state, STAMPER);
+    });
   }
 
   /** Replaces all lines, or none if it is killed. Return a line as it was given to keep fields that we do not know. */
