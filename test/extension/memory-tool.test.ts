@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { MemoryJournal, sharedJournalPath } from "@plimsoll/engine/memory/memory-journal";
 import { expect, test } from "vitest";
 import type { Pi } from "../support/pi.ts";
-import { startWithPlimsoll, toolNames } from "../support/plimsoll-pi.ts";
+import { ask, idIn, startWithPlimsoll, toolNames } from "../support/plimsoll-pi.ts";
 import { textOf } from "../support/provider-dialect.ts";
 
 /** The user says something, and the model calls a tool. Returns the result as the provider was sent it. */
@@ -109,4 +110,24 @@ test("an agreement that is bound to a todo item is fulfilled when that item is t
   expect(await say(pi, "Agreed?", { action: "accept", id })).toContain("is now open");
   await say(pi, "Go on.", { action: "toggle", id: 1 }, "todo");
   expect(await pi.command("/context memory list all")).toMatch(/fulfilled[\s\S]*The work itself was not checked/);
+});
+
+test("a plain correction brings the tool, and a search tells a remote model nothing of a private fact", async () => {
+  await using pi = await startWithPlimsoll();
+  await ask(pi, "Hello.");
+  const id = idIn(await pi.command("/context memory add The staging port is 4711"));
+  await pi.command("/context memory add --classification local-only The client is Aardvark");
+  await ask(pi, "Actually, tidy the readme.");
+  expect(toolNames(pi)).not.toContain("context_persistence");
+  pi.answer(true);
+  const correction = { quote: "the staging port is 9042", id: `${id}@1` };
+  expect(await save(pi, "Actually the staging port is 9042.", correction)).toMatch(/Saved as.*Other sessions will not/);
+  expect(pi.provider.lastRequest().text).not.toContain("4711");
+  expect(pi.notices.at(-1)?.message).toContain("memory.crossSession");
+  const find = (query: string) => say(pi, "Go on.", { action: "find", query });
+  expect(await find("Aardvark")).toBe(await find("Badger"));
+
+  new MemoryJournal(sharedJournalPath(pi.agentDir)).commit([{ op: "status", target: id, status: "archived" }]);
+  expect(await find("staging")).not.toContain("9042");
+  expect(await say(pi, "Go on.", { action: "find", query: "staging", archived: true })).toMatch(/archived[\s\S]*9042/);
 });

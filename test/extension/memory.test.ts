@@ -6,19 +6,11 @@ import { MemoryJournal, sharedJournalPath } from "@plimsoll/engine/memory/memory
 import { expect, onTestFinished, test } from "vitest";
 import type { Pi } from "../support/pi.ts";
 import { cleanEnvironment } from "../support/pi-home.ts";
-import { DIST, startWithPlimsoll, storedFiles, toolNames } from "../support/plimsoll-pi.ts";
+import { ask, DIST, idIn, startWithPlimsoll, storedFiles, toolNames } from "../support/plimsoll-pi.ts";
 
 const PIN = String.raw`don't use C:\tmp "ever"`;
 const TOKEN = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
 
-async function ask(pi: Pi, request: string, reply = "Noted.") {
-  pi.provider.script(reply);
-  await pi.prompt(request);
-  expect(pi.errors).toEqual([]);
-  return pi.provider.lastRequest().text;
-}
-
-const idIn = (text: string) => /\b[pfa]-[\da-f]{10}/.exec(text)?.[0] ?? "no id";
 const times = (text: string, part: string) => text.split(part).length - 1;
 const dropCache = (pi: Pi) =>
   rmSync(join(pi.agentDir, "plimsoll/cache"), { recursive: true, force: true, maxRetries: 5 });

@@ -46,11 +46,15 @@ const configure = (pi: Pi, persona: object) =>
   writeFileSync(join(pi.agentDir, "plimsoll.json"), JSON.stringify(settingsOf(persona)));
 const until = (check: () => void) => vi.waitFor(check, { timeout: 20_000 });
 
+async function praise(pi: Pi, saved: string) {
+  const before = individualOf(pi) ? growth(pi).maturity.passes : 0;
+  await pi.prompt(`You tried it on a copy, and that saved ${saved}.`);
+  await until(() => expect(growth(pi).maturity.passes).toBe(before + 1));
+}
+
 async function grow(pi: Pi) {
-  for (const [index, words] of PRAISE.entries()) {
-    await pi.prompt(words);
-    await until(() => expect(growth(pi).maturity.passes).toBe(index + 1));
-  }
+  await praise(pi, "my branch");
+  await praise(pi, "the release");
 }
 
 function expectToExtend(later: RecordedRequest, earlier: RecordedRequest) {
@@ -217,4 +221,31 @@ test("the shares and the remainder add up to the call's total, with no model cal
   expect(tokens.filter((count) => count > 0)).toHaveLength(6);
   expect(tokens.reduce((a, b) => a + b)).toBe(lastTurn(pi).tokens);
   expect([pi.provider.requests.length, await pi.entries()]).toEqual([calls, entries]);
+});
+
+test("under normal, a habit waits for a second session's support", async () => {
+  await using pi = await start({ stabilityMode: "normal" });
+  await grow(pi);
+  await praise(pi, "an hour");
+  expect(growth(pi).traits.map(({ content }) => content.stage)).toEqual(["candidate"]);
+  await pi.send({ type: "new_session" });
+  await praise(pi, "a day");
+  expect(lastTurn(pi).text).not.toContain(HABIT);
+  await pi.prompt("Go on.");
+  expect(lastTurn(pi).text).toContain(HABIT);
+});
+
+test("under auto, 20 events in 3 sessions become normal with the third pass", async () => {
+  await using pi = await start({ stabilityMode: "auto" });
+  await pi.prompt("Go on.");
+  const reflections = [1, 2, 3].map((session) => {
+    const read = Array.from({ length: session === 3 ? 6 : 7 }, (_, event) => `${session}:${event}`);
+    const [target, sessionId] = [`r${session}`, `s${session}`];
+    return { op: "reflect" as const, target, sessionId, read, meaningful: read, isPass: session < 3 };
+  });
+  individualOf(pi).growth.commit(reflections);
+  expect(await pi.command("/context persona")).toContain("variable");
+  await praise(pi, "an hour");
+  await pi.restart();
+  expect(await pi.command("/context persona")).toContain("normal");
 });

@@ -1,6 +1,7 @@
 // Real Pi with the built extension, and a few moves that tests of its tools and commands share.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { expect } from "vitest";
 import { type Pi, type PiOptions, startPi } from "./pi.ts";
 import { textOf } from "./provider-dialect.ts";
 
@@ -24,6 +25,17 @@ export async function callTool(pi: Pi, name: string, values: Record<string, unkn
       .slice(-1),
   );
 }
+
+/** Sends a prompt that must succeed, and returns the text of its request. */
+export async function ask(pi: Pi, request: string, reply = "Noted.") {
+  pi.provider.script(reply);
+  await pi.prompt(request);
+  expect(pi.errors).toEqual([]);
+  return pi.provider.lastRequest().text;
+}
+
+/** The first id of a pin, a fact or an agreement. */
+export const idIn = (text: string) => /\b[pfa]-[\da-f]{10}/.exec(text)?.[0] ?? "no id";
 
 export const toolNames = (pi: Pi) => pi.provider.lastRequest().tools.map(({ name }) => name);
 

@@ -37,6 +37,10 @@ export function checkStorable(
       `A ${name} has at most ${limits[setting]} characters (memory.${setting}), and this has ${text.length}.`,
     );
   }
+  checkNoSecret(text, scanner);
+}
+
+export function checkNoSecret(text: string, scanner: Pick<SecretScanner, "find">): void {
   const [secret] = scanner.find(text);
   if (secret)
     throw new Error(

@@ -17,6 +17,7 @@ export const MEMORY_TOOL: ToolDefinition = {
       query: text,
       depth: { type: "string", enum: DEPTHS },
       at: text,
+      archived: { type: "boolean" },
       id: text,
       items: {
         type: "array",
@@ -52,6 +53,8 @@ export interface MemoryRequest {
   query?: string;
   depth?: Depth;
   at?: string;
+  /** Whether to find shelved records too. */
+  archived?: boolean;
   id?: string;
   items?: Item[];
 }

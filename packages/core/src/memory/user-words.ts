@@ -14,17 +14,37 @@ const RECENT_MESSAGES = 3;
 /** "Don't store this in git" is a rule to keep, and no request to keep nothing. */
 const OPT_OUT =
   /\boff[- ]the[- ]record\b|\b(?:do not|don['’]?t|never) (?:remember|memori[sz]e|record|save|store|keep) (?:any of )?(?:this|that|it|what I)\b(?! (?:\w+ )?(?:in|on|to|under) (?!(?:your )?memory))|(?:不要|别|不用)(?:记|保存)/i;
-const WRAPPER =
-  /^(?:(?:please|also|and|can you|could you),? )*(?:remember|keep in mind|bear in mind)(?: that\b|:|,| (?=(?:I|my|we|our)\b))\s*/i;
-const ASKS =
-  /(?:^|[.!?\n]\s*)(?:(?:please|also|and|can you|could you),? )*(?:remember(?: that\b| this\b|:|,? (?:I|my|we|our)\b)|memori[sz]e\b)|\b(?:to|in|from) your memory\b|\bwhat do you remember\b|记住/i;
+const POLITE =
+  "(?:(?:please|also|and|but|so|oh|ok|okay|btw|just|always|can you|could you|would you|i want you to),? )*";
+const SENTENCE_START = String.raw`(?:^|[.!?:;,]\s+|\n\s*)${POLITE}`;
+const REMEMBER = "(?:remember|memori[sz]e|(?:keep|bear) in mind|(?:do not|don['’]?t|never) forget|make a note)";
+const WRAPPER = new RegExp(String.raw`^${POLITE}${REMEMBER}(?: that\b|:|,| (?=(?:I|my|we|our)\b))\s*`, "i");
+const ASKS = new RegExp(
+  [
+    String.raw`${SENTENCE_START}(?:${REMEMBER}\b(?! when\b)|forget (?:that|what I|my|about my)\b|(?:un)?pin (?:this|that)(?:[.:!]|$| instruction| rule)|let['’]?s agree\b)`,
+    String.raw`\b(?:from now on|for future reference|(?:in|for) (?:all )?(?:future|later) sessions)\b`,
+    String.raw`\b(?:to|in|from|update|check|search) your memory\b|\b(?:save|add|commit) (?:this|that|it) to memory\b`,
+    String.raw`\bdo you (?:still )?remember\b|记住|记得|忘掉`,
+  ].join("|"),
+  "i",
+);
+const REVISES =
+  /\b(?:actually|correction|no longer|any ?more|forget|unpin|outdated|out of date|(?:is|are|prefer|use) (?:\S+ )?now|now (?:prefer|use)|(?:change|update) my|(?:changed|moved|switched) (?:from|to)|(?:that|this)(?: is|['’]s) (?:wrong|not true))\b/i;
+/** People often leave the question mark out. "When I say ship, push" is no question. */
+const ASKING =
+  /^(?:(?:what|which|who|where|when|why|how)(?: [\w'’-]+){0,3}? )?(?:do|does|did|am|is|are|was|were|should|have) (?:I|we|my|our)\b[^,]*$/i;
 /** Pi puts attached files and skills into the user's message. Like a paste in a fence, they are someone else's words. */
 const BORROWED = /<(file|skill) name=[\s\S]*?(?:<\/\1>|$)|(`{3,})[\s\S]*?(?:\2|$)|(?:^|\n)>.*/g;
 const SENTENCE_END = /[.!?](?=\s|$)|[\n。！？]/g;
 const NEGATED = /(?:\b(?:not|never|no longer)|n['’]t)(?: [\w'’]+){0,3} $/i;
 
 export function asksToRemember(message: string): boolean {
-  return ASKS.test(message) && !isOffTheRecord(message);
+  return ASKS.test(ownWords(message)) && !isOffTheRecord(message);
+}
+
+/** Whether it is worded like a correction or a retraction, of whatever. */
+export function mayRevise(message: string): boolean {
+  return REVISES.test(ownWords(message)) && !isOffTheRecord(message);
 }
 
 export function isOffTheRecord(message: string): boolean {
@@ -59,7 +79,10 @@ export function findSaid(messages: readonly Message[], quote: string, scanner: P
     throw new Error("That leaves out the negation before it. Quote the whole statement.");
   }
   const level = highest(markedIn(whole).map((span) => (span.start < end && span.end > start ? span.level : undefined)));
-  return { text: wanted.replace(WRAPPER, ""), messageId: message.id, level, context };
+  const bare = wanted.replace(WRAPPER, "");
+  if (!/[\p{L}\p{N}]/u.test(bare)) throw new Error("That states nothing. Quote what is to be remembered.");
+  // The mark of "Can you remember that…?" goes with its wrapper.
+  return { text: bare.replace(/[?？]$/, ""), messageId: message.id, level, context };
 }
 
 /** Of the same length, so that positions hold. */
@@ -70,8 +93,10 @@ export function ownWords(message: string): string {
 function isQuestion(message: string, start: number, end: number): boolean {
   const ends = [...message.matchAll(SENTENCE_END)];
   const from = (ends.findLast(({ index }) => index < start)?.index ?? -1) + 1;
-  const mark = ends.find(({ index }) => index >= end - 1)?.[0];
-  return (mark === "?" || mark === "？") && !WRAPPER.test(message.slice(from).trimStart());
+  const mark = ends.find(({ index }) => index >= end - 1);
+  const sentence = message.slice(from, mark?.index).trimStart();
+  const isAsked = /[?？]/.test(mark?.[0] ?? "") || (mark?.[0] !== "." && ASKING.test(sentence));
+  return isAsked && !WRAPPER.test(sentence);
 }
 
 /** Words that any correction may use, and that say nothing of what it corrects. */

@@ -13,6 +13,7 @@ import { readSession } from "../session/read-session.ts";
 import { CompactionCoordinator } from "./compaction/coordinator.ts";
 import { LiveContinuation } from "./continuation/live-continuation.ts";
 import { LiveQuality } from "./live-quality.ts";
+import { LabelledMessages } from "./memory/labelled-messages.ts";
 import { LiveMemory } from "./memory/live-memory.ts";
 import { MemorySections } from "./memory/memory-sections.ts";
 import { outgoingMessages, withoutRecallTools } from "./outgoing.ts";
@@ -41,6 +42,7 @@ export class LiveSession {
   readonly memory: LiveMemory;
   readonly persona: LivePersona;
   readonly memorySections: MemorySections = new MemorySections(this);
+  readonly labelled: LabelledMessages = new LabelledMessages(this);
   readonly continuation: LiveContinuation = new LiveContinuation(this);
   readonly quality: LiveQuality = new LiveQuality(this);
   /** Why this engine does not fit the entry that loaded it. There is then no coordinator, and Pi compacts by itself. */
@@ -85,7 +87,7 @@ export class LiveSession {
       settings: () => this.settings(),
       likeness: () => this.semantics.prepared,
       onFault: (message) => this.fault(message),
-      standingSources: [this.memorySections, this.persona.habits],
+      standingSources: [this.memorySections, this.labelled, this.persona.habits],
       storedWords: (eventId, field) => this.memory.words(eventId, field) ?? this.persona.habits.words(eventId, field),
       additionSources: [
         (occasion) => this.memorySections.relevant(occasion),
@@ -127,7 +129,9 @@ export class LiveSession {
       const messages =
         plan.mode === "managed"
           ? outgoingMessages(this.adapter, planner.branch(), plan.layout, list, clean)
-          : withoutRecallTools(clean(list), (name) => this.ownTools.has(name) && isRecallTool(name));
+          : this.memorySections.withPins(
+              withoutRecallTools(clean(list), (name) => this.ownTools.has(name) && isRecallTool(name)),
+            );
       [this.lastPlan, this.#unsent, this.#fellBack] = [plan, plan, false];
       // Behind a router the window is a guess, and a large message may be just what sends it to a larger model.
       if (plan.tooLarge && this.adapter.context.model?.api !== "pi-virtual") this.#refuse(plan);

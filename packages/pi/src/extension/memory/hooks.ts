@@ -2,7 +2,8 @@ import type { BeforeAgentStartEvent, ExtensionAPI, ExtensionContext } from "@ear
 import { awaitsWork, proofOf } from "@plimsoll/core/memory/agreements";
 import { isKind } from "@plimsoll/core/memory/record";
 import { MEMORY_TOOL, type MemoryRequest } from "@plimsoll/core/memory/tool";
-import { asksToRemember } from "@plimsoll/core/memory/user-words";
+import { asksToRemember, mayRevise } from "@plimsoll/core/memory/user-words";
+import { parseRequest } from "@plimsoll/core/retrieval/query";
 import type { LiveSession } from "../live-session.ts";
 import { answerMemoryRequest } from "./memory-tool.ts";
 import { observationsOf } from "./observations.ts";
@@ -26,6 +27,7 @@ export function followMemory(pi: ExtensionAPI, sessionOf: SessionOf): void {
     "session_start",
     whileOn(async (session, { reason }: { reason: string }) => {
       if (reason === "fork") session.memory.inherit();
+      session.labelled.refresh();
       await session.memory.refresh();
       if (wasDeclared(session)) offerTool(pi, sessionOf, session);
     }),
@@ -34,6 +36,7 @@ export function followMemory(pi: ExtensionAPI, sessionOf: SessionOf): void {
     "before_agent_start",
     whileOn(async (session, event: BeforeAgentStartEvent) => {
       const prompt = "prompt" in event ? event.prompt : "";
+      session.labelled.refresh();
       await session.memory.refresh();
       if (!session.ownTools.has(MEMORY_TOOL.name) && isToolWanted(session, prompt)) offerTool(pi, sessionOf, session);
     }),
@@ -53,7 +56,7 @@ function wasDeclared({ adapter }: LiveSession): boolean {
 /** A new tool costs the provider's cache. So unless the user asks for it, it waits until there is none to lose. */
 function isToolWanted(session: LiveSession, prompt: string): boolean {
   const { tool, automatic } = session.settings().memory;
-  if (tool === "always" || automatic || asksToRemember(prompt)) return true;
+  if (tool === "always" || automatic || asksToRemember(prompt) || revisesRecord(session, prompt)) return true;
   const last = session.adapter
     .history()
     .messages.findLast(
@@ -63,6 +66,13 @@ function isToolWanted(session: LiveSession, prompt: string): boolean {
   return (
     session.memory.individual() !== undefined ||
     session.memory.records().some(({ content, status }) => content.kind !== "pin" && status === "active")
+  );
+}
+
+/** "Actually the port is 9042" asks for nothing, but without the tool the old port would be sent for ever. */
+function revisesRecord({ memory }: LiveSession, prompt: string): boolean {
+  return (
+    mayRevise(prompt) && memory.index().search(parseRequest(prompt), 1, (record) => memory.holds(record)).length > 0
   );
 }
 

@@ -28,6 +28,7 @@ interface Reading {
 }
 
 const NONE: readonly MemoryEvent[] = [];
+const NO_READING: Reading = { inputs: [], events: [], state: reduce([]), standing: [] };
 
 /** All that a live session can read of what the user has stored, and the way that it stores more. */
 export class LiveMemory {
@@ -129,13 +130,15 @@ export class LiveMemory {
     const theirs = new SessionMemory(undefined);
     readSession(parent, (entry) => theirs.add(entry));
     const known = new Set(this.#ownEvents().map(({ id }) => id));
-    const { removed } = this.state();
+    const { removed } = reduce(this.shared.read().events);
     const missing = theirs.events.filter(({ id, target }) => !known.has(id) && !removed.has(target));
     if (missing.length > 0) this.#append(missing);
   }
 
   /** Stores changes to one record where that record lives. It throws unless they are stored. */
   commit(changes: readonly [Change, ...Change[]]): void {
+    // While this throws no record is sent, so none is acknowledged.
+    this.shared.read();
     const [first] = changes;
     const scope = first.op === "add" ? first.scope : this.state().records.get(first.target)?.scope;
     const isAddedIn = (events: readonly MemoryEvent[]): boolean =>
@@ -180,8 +183,8 @@ export class LiveMemory {
     return this.#own;
   }
 
-  /** A journal that cannot be read costs its own records, and no call. */
-  #eventsIn(journal: MemoryJournal | undefined): readonly MemoryEvent[] {
+  /** Undefined if it cannot be read, which costs records and no call. */
+  #eventsIn(journal: MemoryJournal | undefined): readonly MemoryEvent[] | undefined {
     try {
       if (!journal) return NONE;
       const { lines, events } = journal.read();
@@ -190,18 +193,20 @@ export class LiveMemory {
         this.#session.tellOnce(`${journal.path} has lines that cannot be read (${lost}). The rest is used.`);
       return events;
     } catch (error) {
-      this.#session.fault(`Stored memory is left out: ${(error as Error).message}`);
-      return NONE;
+      this.#session.fault(`Pins and memories are left out: ${(error as Error).message}`);
+      return undefined;
     }
   }
 
   #read(): Reading {
     const { crossSession } = this.#session.settings().memory;
-    const [own, shared, individual] = [
+    const [own, shared, individual = NONE] = [
       this.#ownEvents(),
       this.#eventsIn(this.shared),
       this.#eventsIn(this.individual()),
     ];
+    // It holds the removals and exclusions, so without it any record might be one that must not be sent.
+    if (!shared) return NO_READING;
     const inputs = [own, shared, individual, this.siblings, crossSession];
     if (this.#reading && areSame(inputs, this.#reading.inputs)) return this.#reading;
     const { excludedSources } = reduce(shared.filter(({ op }) => op === "source"));

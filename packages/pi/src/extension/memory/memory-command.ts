@@ -3,7 +3,7 @@ import { FACT_TYPES, type RecordOf, type Status, stateOf } from "@plimsoll/core/
 import { dayOf } from "@plimsoll/core/memory/sections";
 import { parseTime, usualEnd } from "@plimsoll/core/memory/tool";
 import type { Invocation, Lines, Subcommand } from "../commands/subcommand.ts";
-import { describe, type Flags, levelIn, oneOf, prepare, sourceIn, splitFlags, store } from "./typed-text.ts";
+import { describe, type Flags, levelIn, oneOf, prepare, reasonIn, sourceIn, splitFlags, store } from "./typed-text.ts";
 import { draftAddition, draftRevision, recordNamed, scopeOf, usualFactScope } from "./writing.ts";
 
 const FACT_FLAGS = ["key", "type", "until", "classification", "source"];
@@ -102,7 +102,7 @@ function history({ session, words }: Invocation): Lines {
 function retire({ session, words: [name, ...reason] }: Invocation, kind: "fact" | "agreement", status: Status): Lines {
   const record = recordNamed(session, name, [kind]);
   if (record.status !== "active") return [`${record.id} is ${record.status} already.`];
-  session.memory.commit([{ op: "status", target: record.id, status, reason: reason.join(" ") || undefined }]);
+  session.memory.commit([{ op: "status", target: record.id, status, reason: reasonIn(session, reason) }]);
   return [`${record.id} is now ${status}, and is not sent again.`];
 }
 

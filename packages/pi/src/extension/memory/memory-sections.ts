@@ -100,16 +100,16 @@ export class MemorySections implements StandingSource {
     if (pass) pass.held = highest([pass.held, ...sections.map(({ record }) => record?.level)]);
   }
 
-  /** Pi's own context, for a call that could not be planned, with the pins before its first message. */
+  /** Pi's own context, for a call that is only observed or could not be planned, with the pins before its first message. */
   withPins(messages: PiMessage[]): PiMessage[] {
     try {
-      const sections = this.#session.settings().context.mode === "managed" ? asPinned(this.#pins(new Set())) : [];
+      const sections = asPinned(this.#pins(new Set()));
       if (sections.length === 0) return messages;
       this.passOnLevel(sections);
       const at = messages.findIndex(({ role }) => role !== "system");
       return messages.toSpliced(Math.max(0, at), 0, { role: "user", content: textOfSections(sections), timestamp: 0 });
-    } catch {
-      // The fault that stopped the planner, which the user has been told of.
+    } catch (error) {
+      this.#session.fault(`Your pins could not be sent: ${(error as Error).message}`);
       return messages;
     }
   }

@@ -22,7 +22,16 @@ import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
 import { printable } from "@plimsoll/engine/text/printable";
 import type { LiveSession } from "../live-session.ts";
 import { observationsOf } from "./observations.ts";
-import { type Draft, draftAddition, draftRevision, recordNamed, scopeOf, usualFactScope } from "./writing.ts";
+import {
+  type Draft,
+  draftAddition,
+  draftRevision,
+  isOfOneSession,
+  limitsOf,
+  recordNamed,
+  scopeOf,
+  usualFactScope,
+} from "./writing.ts";
 
 const MOST_ITEMS = 4;
 const KINDS = ["fact", "pin", "agreement"] as const;
@@ -44,7 +53,7 @@ export async function answerMemoryRequest(session: LiveSession, request: MemoryR
   return outcomes.join("\n");
 }
 
-function find(session: LiveSession, { query = "", depth = "gist", at }: MemoryRequest): string {
+function find(session: LiveSession, { query = "", depth = "gist", at, archived }: MemoryRequest): string {
   if (!session.isPlanning()) throw new Error("Memories are not sent while Plimsoll only observes.");
   const { memory } = session;
   const time = at ? parseTime(at) : Date.now();
@@ -52,16 +61,15 @@ function find(session: LiveSession, { query = "", depth = "gist", at }: MemoryRe
   const accepts = (record: MemoryRecord): boolean =>
     KINDS.some((kind) => isKind(record, kind)) &&
     memory.applies(record) &&
-    (isKind(record, "agreement") || isInForce(record, time));
+    (isKind(record, "agreement") || isInForce(record, time) || (archived === true && record.status === "archived"));
   const limit = session.settings().memory.maxResults;
   const index = at ? new FactIndex().follow(state) : memory.index();
   const found = query.trim()
     ? index.search(parseQuery(checkedQuery(query)), limit, accepts).map(({ item }) => item)
     : [...state.records.values()].filter(accepts).slice(-limit);
   session.memorySections.showNext(found, (record) => ({ depth, past: at ? { record, at: time } : undefined }));
-  return found.length > 0
-    ? "What may be shown follows."
-    : "Nothing matches. With no query, the newest records are listed.";
+  // One answer either way, or a model could guess its way to the words of a record that it may not see.
+  return "Any matches that may be shown follow. With no query, the newest records are listed.";
 }
 
 async function save(session: LiveSession, item: Item): Promise<string> {
@@ -84,8 +92,13 @@ async function save(session: LiveSession, item: Item): Promise<string> {
   if (target) recordNamed(session, referenceOf(target), KINDS);
   memory.commit([draft.change]);
   const record = recordNamed(session, draft.change.target, KINDS);
-  session.tell(`Stored ${record.id} for this ${record.scope.kind}: ${printable(said.text)}`, "info");
-  return `Saved as ${referenceOf(record)}${isKind(record, "agreement") ? ", proposed. It opens once you and the user have both accepted it" : ""}.`;
+  const stored = `Stored ${record.id} for this ${record.scope.kind}: ${printable(said.text)}`;
+  session.tell([stored, ...limitsOf(session, record)].join("\n"), "info");
+  const proposed = isKind(record, "agreement")
+    ? ["It is proposed, and opens once you and the user both accept it."]
+    : [];
+  const reach = isOfOneSession(session, record) ? ["Other sessions will not have it."] : [];
+  return [`Saved as ${referenceOf(record)}.`, ...proposed, ...reach].join(" ");
 }
 
 function correctionTarget(session: LiveSession, name: string, said: Said): MemoryRecord {

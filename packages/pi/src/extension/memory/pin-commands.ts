@@ -4,7 +4,7 @@ import { measureText } from "@plimsoll/core/tokens/measure";
 import { whole } from "@plimsoll/core/usage/figures";
 import type { Lines, Subcommand } from "../commands/subcommand.ts";
 import type { LiveSession } from "../live-session.ts";
-import { describe, levelIn, prepare, sourceIn, splitFlags, store } from "./typed-text.ts";
+import { describe, levelIn, prepare, reasonIn, sourceIn, splitFlags, store } from "./typed-text.ts";
 import { draftAddition, draftRevision, recordNamed, scopeOf } from "./writing.ts";
 
 export const pin: Subcommand = {
@@ -44,7 +44,7 @@ export const unpin: Subcommand = {
     await prepare(session);
     const { id, status } = recordNamed(session, name, ["pin"]);
     if (status !== "active") return [`${id} is ${status} already.`];
-    session.memory.commit([{ op: "status", target: id, status: "unpinned", reason: reason.join(" ") || undefined }]);
+    session.memory.commit([{ op: "status", target: id, status: "unpinned", reason: reasonIn(session, reason) }]);
     return [`Unpinned ${id}. It is not sent again.`];
   },
 };

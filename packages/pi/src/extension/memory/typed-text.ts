@@ -1,11 +1,13 @@
 import { PRIVACY_LEVELS } from "@plimsoll/core/config/schema";
+import { checkNoSecret } from "@plimsoll/core/memory/admission";
 import type { MemoryRecord, Source } from "@plimsoll/core/memory/record";
 import { stateOf } from "@plimsoll/core/memory/record";
 import { dayOf } from "@plimsoll/core/memory/sections";
 import type { Level } from "@plimsoll/core/privacy/levels";
+import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
 import type { Invocation, Lines } from "../commands/subcommand.ts";
 import type { LiveSession } from "../live-session.ts";
-import type { Draft } from "./writing.ts";
+import { type Draft, limitsOf, recordNamed } from "./writing.ts";
 
 export type Flags = Partial<Record<string, string>>;
 
@@ -54,13 +56,19 @@ export function store(session: LiveSession, draft: Draft, verb: string): Lines {
   if ("duplicate" in draft) return [`${draft.duplicate.id} says that already.`];
   const { change } = draft;
   session.memory.commit([change]);
-  const { memory, context } = session.settings();
-  const notes = context.mode === "managed" ? [] : ["Nothing is sent while Plimsoll only observes."];
-  if (change.op !== "add") return [`Revised ${change.target}. Its earlier wording is no longer sent.`, ...notes];
-  if (change.scope.kind === "project" && !memory.crossSession) {
-    notes.push("For the project's other sessions to use it: /context config set memory.crossSession true");
-  }
-  return [`${verb} ${change.target} for this ${change.scope.kind}.`, ...notes];
+  const record = recordNamed(session, change.target, ["pin", "fact"]);
+  const done =
+    change.op === "add"
+      ? `${verb} ${record.id} for this ${record.scope.kind}.`
+      : `Revised ${record.id}. Its earlier wording is no longer sent.`;
+  return [done, ...limitsOf(session, record)];
+}
+
+/** It is stored beside the record, so it may hold no secret either. */
+export function reasonIn(session: LiveSession, words: readonly string[]): string | undefined {
+  const reason = words.join(" ");
+  checkNoSecret(reason, secretScanner(session.agentDir));
+  return reason || undefined;
 }
 
 export function describe(record: MemoryRecord): string {

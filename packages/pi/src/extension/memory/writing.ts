@@ -38,6 +38,20 @@ export function usualFactScope(session: LiveSession): Scope {
   return scopeOf(session, memory.individual() ? "individual" : memory.isTrusted ? "project" : "session");
 }
 
+export function isOfOneSession(session: LiveSession, { scope }: MemoryRecord): boolean {
+  return scope.kind === "project" ? !session.settings().memory.crossSession : scope.kind !== "individual";
+}
+
+/** Where a record that was just stored will not be used, although the user may expect it to be. */
+export function limitsOf(session: LiveSession, record: MemoryRecord): string[] {
+  const limits: string[] = [];
+  if (record.content.kind === "fact" && session.settings().context.mode !== "managed")
+    limits.push("Facts are not sent while Plimsoll only observes.");
+  if (record.scope.kind === "project" && isOfOneSession(session, record))
+    limits.push("For the project's other sessions to use it: /context config set memory.crossSession true");
+  return limits;
+}
+
 /** By its id, or the start of it. With `@revision`, it must not have been revised since. */
 export function recordNamed(session: LiveSession, name: string | undefined, kinds: readonly Kind[]): MemoryRecord {
   const [, id = "", revision] = /^(.*?)(?:@(\d+))?$/s.exec(name ?? "") ?? [];
