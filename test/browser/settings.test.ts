@@ -31,6 +31,8 @@ describeInBrowser("the Settings screen", () => {
     await page.getByText("Every setting is at its default.").waitFor();
     expect(await page.locator("[data-key]").count()).toBe(SETTINGS.length);
     expect(await page.getByRole("main").getByRole("heading", { level: 2 }).first().innerText()).toBe("Privacy");
+    expect(await page.locator('[data-key="retrieval.embedding.endpoint"]').innerText()).toContain("Default: none.");
+    expect(await control("retrieval.embedding.endpoint").inputValue()).toBe("");
 
     await control("privacy.redactSecrets").click();
     await control("context.mode").selectOption("observer");

@@ -1,5 +1,5 @@
 import { counted, dollars, whole } from "@plimsoll/core/usage/figures";
-import { printable, table } from "@plimsoll/engine/text/printable";
+import { inWords, printable, table } from "@plimsoll/engine/text/printable";
 import type { CallMark, CallPoint, ContextView } from "@plimsoll/inspector/api/session-views";
 import { contextView } from "@plimsoll/inspector/session/context-view";
 import { costView } from "@plimsoll/inspector/session/cost-view";
@@ -57,7 +57,7 @@ function planLines({ plan, estimatedTokens }: CallPoint): string[] {
 function describeCall({ call, headline, items, leftOut, notices }: ContextView): string {
   const list = table(items, [
     { heading: "TOKENS", cell: ({ tokens }) => whole(tokens), align: "right" },
-    { heading: "KIND", cell: ({ kind }) => kind },
+    { heading: "KIND", cell: ({ kind }) => inWords(kind) },
     { heading: "ENTRY", cell: ({ entryId }) => entryId ?? "-" },
     {
       heading: "ITEM",

@@ -1,7 +1,7 @@
 import type { Likeness } from "@plimsoll/core/retrieval/fusion";
 import { isSemantic } from "@plimsoll/core/semantic/profile";
 import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
-import { printable } from "@plimsoll/engine/text/printable";
+import { inWords, printable } from "@plimsoll/engine/text/printable";
 import type { SearchHit } from "@plimsoll/inspector/api/library-views";
 import { thisThread } from "@plimsoll/inspector/workers/this-thread";
 import { agentDir } from "@plimsoll/pi/locations";
@@ -19,7 +19,7 @@ function describe(hits: SearchHit[]): string {
   if (hits.length === 0) return "Nothing matches.";
   const lines = hits.flatMap(({ sessionKey, sessionId, sessionTitle, entryId, role, snippet }, index) => {
     const heading = hits[index - 1]?.sessionKey === sessionKey ? [] : ["", `${sessionId}  ${sessionTitle}`];
-    return [...heading, `  ${entryId}  ${role}: ${snippet}`];
+    return [...heading, `  ${entryId}  ${inWords(role)}: ${snippet}`];
   });
   return lines.slice(1).map(printable).join("\n");
 }

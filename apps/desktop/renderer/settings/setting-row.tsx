@@ -42,7 +42,7 @@ export function SettingRow({ setting, projectKey }: SettingRowProps): ReactNode 
         </div>
         <p className="muted">
           <Description text={setting.description} />{" "}
-          <span className="faint">Default: {valueText(setting.default)}.</span>
+          <span className="faint">Default: {valueText(setting.default) || "none"}.</span>
         </p>
       </div>
       <div className="setting-editor">

@@ -3,7 +3,11 @@ import { formatCount } from "../format/numbers.ts";
 
 /** `softLimitRatio` reads `Soft limit ratio`. */
 export function titleOf(name: string): string {
-  const words = name.replace(/\B[A-Z]/g, " $&").toLowerCase();
+  const words = name
+    .replace(/\B[A-Z]/g, " $&")
+    .toLowerCase()
+    .replace(/\b(api|kv|url)\b/g, (initials) => initials.toUpperCase())
+    .replace(/ ms$/, " (ms)");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 

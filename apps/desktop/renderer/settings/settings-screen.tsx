@@ -22,7 +22,6 @@ const FOLLOW_FILES_MS = 1500;
 const TITLES: Record<string, string> = {
   semantic: "Semantic retrieval",
   embedding: "Embedding model",
-  localKvReuse: "Local KV reuse",
 };
 const PANELS: Record<string, typeof SettingsSection> = { privacy: PrivacyPanel, semantic: SemanticPanel };
 

@@ -8,6 +8,11 @@ export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(UNPRINTABLE, " ");
 }
 
+/** `toolResult` reads `tool result`. */
+export function inWords(name: string): string {
+  return name.replace(/[A-Z]/g, " $&").toLowerCase();
+}
+
 export interface Column<Row> {
   heading: string;
   cell(row: Row): string;

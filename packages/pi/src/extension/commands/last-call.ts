@@ -8,7 +8,7 @@ import { tokensOf } from "@plimsoll/core/tokens/calibration";
 import { apportion, sum } from "@plimsoll/core/usage/apportion";
 import { counted, percent, whole } from "@plimsoll/core/usage/figures";
 import { kindsOf } from "@plimsoll/core/usage/tokens-by-kind";
-import { table } from "@plimsoll/engine/text/printable";
+import { inWords, table } from "@plimsoll/engine/text/printable";
 import type { LiveSession } from "../live-session.ts";
 import { fillOf } from "./state.ts";
 import { facts, type Lines, type Subcommand, shortened } from "./subcommand.ts";
@@ -86,7 +86,7 @@ export const tokens = report("What the last call's tokens went on", ({ record, s
     table(
       rows.filter(({ size }) => size > 0),
       [
-        { heading: "KIND", cell: ({ kind }) => kind.replace(/[A-Z]/g, " $&").toLowerCase() },
+        { heading: "KIND", cell: ({ kind }) => inWords(kind) },
         { heading: "TOKENS", cell: ({ size }) => whole(size), align: "right" },
         { heading: "SHARE", cell: ({ size }) => percent(size, total), align: "right" },
         { heading: "", cell: ({ size }) => "█".repeat(Math.round((BAR_WIDTH * size) / total)) },

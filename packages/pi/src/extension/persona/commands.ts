@@ -29,15 +29,15 @@ export const shares: Subcommand = {
     return [
       `Plimsoll's own part of the last call was about ${whole(own)} of ${whole(total)} tokens (${reportedTokens ? "reported" : "estimated"}).`,
       table(SHARES, [
-        { heading: "Share", cell: (share) => share },
-        { heading: "Tokens", cell: (share) => whole(tokens[share]), align: "right" },
-        { heading: "Of all", cell: (share) => percent(tokens[share], total), align: "right" },
+        { heading: "SHARE", cell: (share) => share },
+        { heading: "TOKENS", cell: (share) => whole(tokens[share]), align: "right" },
+        { heading: "OF ALL", cell: (share) => percent(tokens[share], total), align: "right" },
         {
-          heading: "Of own",
+          heading: "OF OWN",
           cell: (share) => (share === "remainder" ? "" : percent(tokens[share], own)),
           align: "right",
         },
-        { heading: "What", cell: (share) => CONTENTS[share] },
+        { heading: "WHAT", cell: (share) => CONTENTS[share] },
       ]),
     ];
   },
