@@ -1,4 +1,5 @@
 import type { Change } from "@plimsoll/core/config/change";
+import { notifyManager } from "@tanstack/react-query";
 import { callApi, queryClient } from "../api/client.ts";
 
 let lastSave: Promise<unknown> = Promise.resolve();
@@ -11,6 +12,8 @@ export function saveChange(projectKey: string | undefined, ...changes: Change[])
     // Replays and previews depend on the settings too, but are not waited for.
     queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "settings" });
     await queryClient.invalidateQueries({ queryKey: ["settings"] });
+    // The screen is told a task later. A click in between would build on the old list, and undo this change.
+    await new Promise<void>((resolve) => notifyManager.schedule(resolve));
     return null;
   });
   const answer = save.catch((error: Error) => error.message);
