@@ -1,4 +1,4 @@
-import { type Branch, handleOf } from "../history/branch.ts";
+import { type Branch, countBefore, handleOf } from "../history/branch.ts";
 import { quote, type Source, sourceOf } from "../history/quote.ts";
 import { type CountTokens, fenced, opening } from "./excerpt.ts";
 import { type Section, type Stretch, sizeOf } from "./fold.ts";
@@ -20,7 +20,8 @@ interface Words {
  * rest, so it is spared while it takes at most half of the room.
  */
 export function userWords(branch: Branch, { end, except }: Stretch, tokens: number, count: CountTokens): Section[] {
-  const positions = branch.userPositions.filter((at) => at < end && at !== except);
+  const positions = branch.userPositions.slice(0, countBefore(branch.userPositions, end));
+  if (positions[countBefore(positions, except)] === except) positions.splice(countBefore(positions, except), 1);
   const all = contenders(branch, positions, tokens, count);
 
   let excess = all.reduce((sum, words) => sum + words.tokens, 0) - tokens;
