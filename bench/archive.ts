@@ -27,12 +27,16 @@ function messagesFilling(source: readonly unknown[], bytes: number): unknown[] {
   return messages;
 }
 
-/** Fills a folder with about 700 MB of sessions cut from the recordings: many short and a few long. */
-export function writeArchive(folder: string, recordings: readonly string[]): void {
+/** Fills a folder with sessions cut from the recordings: many short and a few long. By default they come to 700 MB. */
+export function writeArchive(
+  folder: string,
+  recordings: readonly string[],
+  { sessions = SESSIONS, longestBytes = LONGEST_BYTES } = {},
+): void {
   const sources = recordings.map(messagesOf);
-  for (let number = 0; number < SESSIONS; number++) {
+  for (let number = 0; number < sessions; number++) {
     const source = sources[number % sources.length] ?? [];
-    const messages = messagesFilling(source, LONGEST_BYTES * ((number * GOLDEN_RATIO) % 1) ** 2);
+    const messages = messagesFilling(source, longestBytes * ((number * GOLDEN_RATIO) % 1) ** 2);
     const timeAt = (step: number): string =>
       new Date(Date.UTC(2026, 0) + (number * 300 + step / 10) * MINUTE_MS).toISOString();
     const project = `project-${number % PROJECTS}`;
