@@ -173,6 +173,14 @@ describeInBrowser("search", () => {
     };
     await eventually(() => page.evaluate(marksInView)).toBe("quokka escaped");
     expect(await page.getByRole("slider", { name: "Call" }).getAttribute("aria-valuenow")).toBe("41");
+
+    // The second time the row's text is there from the start.
+    await page.keyboard.press("Control+k");
+    await palette.getByRole("combobox").fill("quokka");
+    await eventually(() => palette.locator("mark").allInnerTexts()).toEqual(["quokka"]);
+    await page.keyboard.press("Enter");
+    await eventually(() => page.evaluate(marksInView)).toBe("quokka");
+
     await page.keyboard.press("Enter");
     await page.getByText("quokka escaped").waitFor({ state: "detached" });
     await expectInView(page.getByText("cat zoo.log"));

@@ -147,7 +147,7 @@ function Failures({ failures }: { failures: QualityFailure[] }): ReactNode {
         {(shown) =>
           shown.map(({ key, title, message }) => (
             <p key={key}>
-              “{title}” is left out: {message}
+              “{title}” is left out. {message}
             </p>
           ))
         }

@@ -58,7 +58,8 @@ export function TranscriptFeed({ rows, route, cwd }: TranscriptFeedProps): React
 
   // Opening a hit scrolls to it again, even if the address is the same.
   const shownHit = hit?.entryId === route.entry ? hit : null;
-  useEffect(() => {
+  // This must come before the row's own effect, which narrows the hold to the match if its body is already here.
+  useLayoutEffect(() => {
     hold(addressed < 0 ? "end" : { index: addressed });
     if (!shownHit) return;
     setFolds(new Map());

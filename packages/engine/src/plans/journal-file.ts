@@ -4,7 +4,7 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { JournalRecord } from "@plimsoll/core/planner/records";
 import * as z from "zod";
 
-export const JOURNAL_FORMAT = "plimsoll-plans-v1";
+const JOURNAL_FORMAT = "plimsoll-plans-v1";
 
 /** What is used of a record unchecked. A layout's text is checked against its id when it is rendered. */
 const usableRecord = z.discriminatedUnion("type", [

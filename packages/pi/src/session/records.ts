@@ -17,23 +17,31 @@ export function parseRecord(bytes: Buffer, onCut?: () => void): Fields | null {
     // `trim` also takes off a byte order mark.
     const value: unknown = JSON.parse(bytes.toString().trim());
     if (!isFields(value)) return null;
-    if (cutBelow(value, MAX_NESTING)) onCut?.();
+    if (!isDeeperThan(value, MAX_NESTING)) return value;
+    cutBelow(value, MAX_NESTING);
+    onCut?.();
     return value;
   } catch {
     return null;
   }
 }
 
-/** Returns whether there was anything to cut. */
-function cutBelow(value: Fields, levels: number): boolean {
-  let wasCut = false;
-  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
-    const inner = value[key];
+/** This runs on every record, so it allocates nothing. */
+function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (levels === 0) return true;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) if (isDeeperThan(value[index], levels - 1)) return true;
+  } else for (const key in value) if (isDeeperThan((value as Fields)[key], levels - 1)) return true;
+  return false;
+}
+
+function cutBelow(value: Fields, levels: number): void {
+  for (const [key, inner] of Object.entries(value)) {
     if (typeof inner !== "object" || inner === null) continue;
     if (levels === 1) value[key] = LEFT_OUT;
-    if (levels === 1 || cutBelow(inner as Fields, levels - 1)) wasCut = true;
+    else cutBelow(inner as Fields, levels - 1);
   }
-  return wasCut;
 }
 
 export interface Salvaged {
