@@ -14,7 +14,7 @@ const BELOW: Record<string, string[]> = {
 };
 
 /** Libraries that do no I/O, and so may be used in core. */
-const PURE_LIBRARIES = ["picomatch", "zod", "diff", "jsonc-parser"];
+const PURE_LIBRARIES = ["porter2", "picomatch", "zod", "diff", "jsonc-parser"];
 
 const RENDERER = "apps/desktop/renderer/";
 

@@ -176,10 +176,10 @@ describeInBrowser("search", () => {
 
     // The second time the row's text is there from the start.
     await page.keyboard.press("Control+k");
-    await palette.getByRole("combobox").fill("quokka");
-    await eventually(() => palette.locator("mark").allInnerTexts()).toEqual(["quokka"]);
+    await palette.getByRole("combobox").fill("escaped");
+    await eventually(() => palette.locator("mark").allInnerTexts()).toEqual(["escaped"]);
     await page.keyboard.press("Enter");
-    await eventually(() => page.evaluate(marksInView)).toBe("quokka");
+    await eventually(() => page.evaluate(marksInView)).toBe("escaped");
 
     await page.keyboard.press("Enter");
     await page.getByText("quokka escaped").waitFor({ state: "detached" });
@@ -192,7 +192,7 @@ describeInBrowser("search", () => {
     await page.keyboard.press("Enter");
     await page.getByRole("heading", { name: "Choose a pet" }).waitFor();
     await page.keyboard.press("Control+k");
-    await palette.getByRole("combobox").fill("quokka");
+    await palette.getByRole("combobox").fill("escaped");
     await palette.getByText("2 matches").waitFor();
     await page.keyboard.press("Tab");
     await palette.getByText("1 match").waitFor();
