@@ -192,7 +192,7 @@ describeInBrowser("search", () => {
     await page.keyboard.press("Enter");
     await page.getByRole("heading", { name: "Choose a pet" }).waitFor();
     await page.keyboard.press("Control+k");
-    await palette.getByRole("combobox").fill("escaped");
+    await palette.getByRole("combobox").fill("quokka");
     await palette.getByText("2 matches").waitFor();
     await page.keyboard.press("Tab");
     await palette.getByText("1 match").waitFor();
