@@ -58,6 +58,29 @@ export interface SettingsRoute {
 
 export type Route = SessionsRoute | { screen: "overview" } | QualityRoute | MemoryRoute | SettingsRoute | SessionRoute;
 
+/** In the order that an address gives them. */
+const SESSION_PARAMS = [
+  "tab",
+  "call",
+  "leaf",
+  "entry",
+  "item",
+  "show",
+  "kind",
+  "only",
+  "sort",
+  "view",
+  "model",
+  "set",
+  "cache",
+  "to",
+  "query",
+  "side",
+  "missed",
+  "miss",
+  "point",
+] as const satisfies (keyof SessionRoute)[];
+
 export function href(route: Route): string {
   switch (route.screen) {
     case "sessions":
@@ -70,30 +93,8 @@ export function href(route: Route): string {
     case "settings":
       return `#/settings${queryString({ project: route.project })}`;
     case "session": {
-      const { key, tab, call, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to, query } = route;
-      const { side, missed, miss, point } = route;
-      const search = queryString({
-        tab,
-        call,
-        leaf,
-        entry,
-        item,
-        show,
-        kind,
-        only,
-        sort,
-        view,
-        model,
-        set,
-        cache,
-        to,
-        query,
-        side,
-        missed,
-        miss,
-        point,
-      });
-      return `#/session/${encodeURIComponent(key)}${search}`;
+      const search = queryString(Object.fromEntries(SESSION_PARAMS.map((name) => [name, route[name]])));
+      return `#/session/${encodeURIComponent(route.key)}${search}`;
     }
   }
 }
@@ -108,32 +109,8 @@ export function parseRoute(hash: string): Route {
   if (screen !== "session" || !encodedKey) return { screen: "sessions", params };
   // Unlike decodeURIComponent, this does not throw on an address that was cut short.
   const key = new URLSearchParams(`key=${encodedKey}`).get("key") ?? encodedKey;
-  const { tab, leaf, entry, item, show, kind, only, sort, view, model, set, cache, to, side, missed, miss, point } =
-    params;
   const call = /^[1-9]\d*$/.test(params.call ?? "") ? Number(params.call) : undefined;
-  return {
-    screen,
-    key,
-    tab,
-    call,
-    leaf,
-    entry,
-    item,
-    show,
-    kind,
-    only,
-    sort,
-    view,
-    model,
-    set,
-    cache,
-    to,
-    query: params.query,
-    side,
-    missed,
-    miss,
-    point,
-  };
+  return { ...Object.fromEntries(SESSION_PARAMS.map((name) => [name, params[name]])), screen, key, call };
 }
 
 function queryString(params: Record<string, string | number | undefined>): string {

@@ -1,6 +1,7 @@
 import { type Branch, handleOf, isSent } from "../history/branch.ts";
 import type { ImageBlock, Message } from "../history/message.ts";
 import { quote, type Rope, type Source, sourceOf } from "../history/quote.ts";
+import { sum } from "../usage/apportion.ts";
 import { NOTE_HEADINGS } from "./answers.ts";
 import { bothEnds, type CountTokens, charactersIn, fenced } from "./excerpt.ts";
 import type { Section } from "./fold.ts";
@@ -69,10 +70,6 @@ function hintFor(message: Message, canSearch: boolean): string {
 
 export function imagesOf(message: Message): ImageBlock[] {
   return message.content.filter((block) => block.type === "image");
-}
-
-function sum(numbers: number[]): number {
-  return numbers.reduce((a, b) => a + b, 0);
 }
 
 /** The largest size such that all passages, cut to it, fit. */
