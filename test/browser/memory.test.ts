@@ -61,7 +61,8 @@ describeInBrowser("the Memory screen", () => {
     ]);
     await history.getByRole("link").first().click();
     await page.getByText("We moved it.").waitFor();
-    expect(page.url()).toContain("tab=transcript&leaf=e4&entry=e4");
+    // The transcript adds the entry's call to the address a moment after it is drawn.
+    await expect.poll(() => page.url(), { timeout: 20_000 }).toContain("tab=transcript&call=2&leaf=e4&entry=e4");
   });
 
   test("previews a removal, names the session that keeps the words, and exports the rest", async () => {

@@ -31,7 +31,8 @@ test("follows a session from its first line to its deletion", async () => {
   const { revision } = await ask("status");
   sessionFile(rows, pathOf("a"));
   await eventually(() => ask("sessions")).toMatchObject([{ calls: 1, synthetic: false }]);
-  expect((await ask("status")).revision).toBeGreaterThan(revision);
+  // A row can be read as soon as the worker writes it, which is before the revision moves.
+  await eventually(async () => (await ask("status")).revision).toBeGreaterThan(revision);
 
   appendFileSync(pathOf("a"), jsonLines(chain([...rows, user("more"), reply("appended")]).slice(2)));
   await eventually(() => ask("search", { text: "appended" })).toHaveLength(1);
