@@ -4,8 +4,7 @@ import { compact } from "@plimsoll/core/compaction/compact";
 import { summaryText } from "@plimsoll/core/compaction/summary-text";
 import { DEFAULT_SETTINGS } from "@plimsoll/core/config/schema";
 import { Branch } from "@plimsoll/core/history/branch";
-import { COLD_CALIBRATION, tokensOf } from "@plimsoll/core/tokens/calibration";
-import { measureText } from "@plimsoll/core/tokens/measure";
+import { COLD_CALIBRATION, countTokens } from "@plimsoll/core/tokens/calibration";
 import { Workspace } from "@plimsoll/core/working-set/workspace";
 import type { Entry } from "@plimsoll/pi/session/entry";
 import { readSession } from "@plimsoll/pi/session/read-session";
@@ -16,7 +15,7 @@ const SIZES = [1000, 4000, 16_000];
 const WINDOW = 32_000;
 const PRICES = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
-const count = (text: string): number => tokensOf(measureText(text), COLD_CALIBRATION);
+const count = (text: string): number => countTokens(text, COLD_CALIBRATION);
 const budget = budgetFor({ key: "a/b", contextWindow: WINDOW, acceptsImages: false, prices: PRICES }, DEFAULT_SETTINGS);
 const { maxRequestInputTokens, maxOperationInputTokens } = DEFAULT_SETTINGS.compaction;
 

@@ -7,15 +7,14 @@ import { DEFAULT_SETTINGS } from "../config/schema.ts";
 import { textOfSections } from "../fold/fold.ts";
 import { userWords } from "../fold/user-words.ts";
 import { Branch } from "../history/branch.ts";
-import { COLD_CALIBRATION, tokensOf } from "../tokens/calibration.ts";
-import { measureText } from "../tokens/measure.ts";
+import { COLD_CALIBRATION, countTokens } from "../tokens/calibration.ts";
 import { Workspace } from "../working-set/workspace.ts";
 import { compact } from "./compact.ts";
 import { pointsOf, textOfPoints } from "./points.ts";
 import { SUMMARY_TOKENS } from "./preparation.ts";
 import { summaryText } from "./summary-text.ts";
 
-const count = (text: string) => tokensOf(measureText(text), COLD_CALIBRATION);
+const count = (text: string) => countTokens(text, COLD_CALIBRATION);
 const small = budgetFor(modelOf(32_000), DEFAULT_SETTINGS);
 const ENDLESS = `## Current State\n${Array.from({ length: 600 }, (_, n) => `- Fact number ${n} holds.`).join("\n")}`;
 

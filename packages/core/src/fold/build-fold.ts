@@ -1,7 +1,7 @@
 import type { Budget } from "../budget/budget.ts";
 import type { ImageBlock } from "../history/message.ts";
-import { type Calibration, tokensOf } from "../tokens/calibration.ts";
-import { measureBlock, measureText } from "../tokens/measure.ts";
+import { type Calibration, countTokens, tokensOf } from "../tokens/calibration.ts";
+import { measureBlock } from "../tokens/measure.ts";
 import type { Workspace } from "../working-set/workspace.ts";
 import { conclusions, lastAnswerAt, notes, quoteMessage } from "./answers.ts";
 import { type Fold, type FoldCause, type Section, sizeOf } from "./fold.ts";
@@ -38,7 +38,7 @@ const YOUNG = { share: 1 / 7, leastTokens: 8000 };
 export function buildFold(input: FoldInput): Fold {
   const { workspace, budget, calibration } = input;
   const { branch } = workspace;
-  const count = (text: string): number => tokensOf(measureText(text), calibration);
+  const count = (text: string): number => countTokens(text, calibration);
   const tokensIn = (from: number, to: number): number => tokensOf(branch.measure(from, to), calibration);
   const total = (sections: Section[]): number => sizeOf(sections, count);
 

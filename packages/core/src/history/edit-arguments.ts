@@ -1,3 +1,5 @@
+import { parseJson } from "./parse-json.ts";
+
 export interface Replacement {
   oldText: string;
   newText: string;
@@ -7,14 +9,6 @@ export interface Replacement {
 export function replacementsOf(args: Record<string, unknown>): Replacement[] {
   const edits = typeof args.edits === "string" ? parseJson(args.edits) : args.edits;
   return [edits, args].flat().filter(isReplacement);
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function isReplacement(value: unknown): value is Replacement {

@@ -9,8 +9,7 @@ import { textOf, toolCallsOf } from "../history/message.ts";
 import { textOfRope } from "../history/quote.ts";
 import type { LikenessOf } from "../retrieval/fusion.ts";
 import type { HistoryDocument } from "../retrieval/history-index.ts";
-import { type Calibration, tokensOf } from "../tokens/calibration.ts";
-import { measureText } from "../tokens/measure.ts";
+import { type Calibration, countTokens } from "../tokens/calibration.ts";
 import type { Workspace } from "../working-set/workspace.ts";
 import type { Layout } from "./layout.ts";
 import { requestParts } from "./request.ts";
@@ -50,7 +49,7 @@ export interface StandingSource {
 export function occasionOf(draft: Draft, added: readonly Section[] = []): Occasion {
   const { layout, calibration } = draft;
   const { branch } = draft.workspace;
-  const count = (text: string): number => tokensOf(measureText(text), calibration);
+  const count = (text: string): number => countTokens(text, calibration);
   const request = branch.messages[branch.requestAt];
   const isNew =
     request &&

@@ -6,8 +6,7 @@ import { Branch } from "../history/branch.ts";
 import { type AssistantMessage, type Message, promptTokens } from "../history/message.ts";
 import { historyIndexOf } from "../retrieval/history-index.ts";
 import { retrievedHistory } from "../retrieval/retrieved-history.ts";
-import { type Calibration, tokensOf } from "../tokens/calibration.ts";
-import { measureText } from "../tokens/measure.ts";
+import { type Calibration, countTokens } from "../tokens/calibration.ts";
 import type { Workspace } from "../working-set/workspace.ts";
 import { type Account, charge, openAccount } from "./account.ts";
 import { type AdditionSource, type Draft, gatherAddition, type StandingSource } from "./additions.ts";
@@ -249,7 +248,7 @@ export class Planner {
   }
 
   #standingTokens(model: string): number {
-    const count = (text: string): number => tokensOf(measureText(text), this.#forecaster.calibration(model));
+    const count = (text: string): number => countTokens(text, this.#forecaster.calibration(model));
     return (this.#ports.standingSources ?? []).reduce((sum, source) => sum + source.tokens(count), 0);
   }
 

@@ -4,8 +4,7 @@ import { measureOnce } from "../history/branch.ts";
 import { type Message, toolCallsOf } from "../history/message.ts";
 import { textOfRope } from "../history/quote.ts";
 import type { RequestPart } from "../planner/layout.ts";
-import { type Calibration, tokensOf } from "../tokens/calibration.ts";
-import { measureText } from "../tokens/measure.ts";
+import { type Calibration, countTokens, tokensOf } from "../tokens/calibration.ts";
 import type { Clue, Hindsight, Original } from "./hindsight.ts";
 import { DISTINCTIVE_LINE, legibleText } from "./uses.ts";
 import { holds } from "./word-index.ts";
@@ -109,7 +108,7 @@ export class Shown {
 
   #addSection({ kind, rope, at, file }: Section, calibration: Calibration): void {
     const text = textOfRope(rope);
-    const tokens = tokensOf(measureText(text), calibration);
+    const tokens = countTokens(text, calibration);
     this.#addItem({ text, tokens, original: undefined });
     const share = SHARE_OF_SECTION[kind];
     if (share) this.added[share] = (this.added[share] ?? 0) + tokens;

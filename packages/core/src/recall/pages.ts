@@ -2,8 +2,8 @@ import type { Budget } from "../budget/budget.ts";
 import { boundary, fenced } from "../fold/excerpt.ts";
 import type { ImageBlock, TextBlock } from "../history/message.ts";
 import { textOfRope } from "../history/quote.ts";
-import { COLD_CALIBRATION, tokensOf } from "../tokens/calibration.ts";
-import { measureBlock, measureText } from "../tokens/measure.ts";
+import { COLD_CALIBRATION, countTokens, tokensOf } from "../tokens/calibration.ts";
+import { measureBlock } from "../tokens/measure.ts";
 
 /** A heading that names the source, and the text or image that stands under it, if any. */
 export interface Passage {
@@ -29,7 +29,7 @@ export function pageTokensFor({ target }: Pick<Budget, "target">): number {
 
 /** Uncalibrated, so that pages break at the same places from one call to the next. */
 export function countOnPage(text: string): number {
-  return tokensOf(measureText(text), COLD_CALIBRATION);
+  return countTokens(text, COLD_CALIBRATION);
 }
 
 /** One page of some passages, counted from 1. Across the pages, no character is lost or repeated. */

@@ -1,5 +1,5 @@
 import { AT, CHARACTER_FEATURES, dot, FEATURES, PRIOR_WEIGHTS } from "./features.ts";
-import type { Measure } from "./measure.ts";
+import { type Measure, measureText } from "./measure.ts";
 
 /** What is known of how one exact model counts tokens. Plain JSON, so that it can be stored. */
 export interface Calibration {
@@ -50,6 +50,10 @@ export const COLD_CALIBRATION: Calibration = {
 
 export function tokensOf(measure: Measure, calibration: Calibration): number {
   return Math.round(dot(measure, calibration.weights));
+}
+
+export function countTokens(text: string, calibration: Calibration): number {
+  return tokensOf(measureText(text), calibration);
 }
 
 /** A start for a model that has not been used. A related model lends all its weights; any other, the prompt's size. */

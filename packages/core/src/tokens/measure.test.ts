@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { COLD_CALIBRATION, tokensOf } from "./calibration.ts";
+import { COLD_CALIBRATION, countTokens, tokensOf } from "./calibration.ts";
 import { billedMegapixels } from "./image-size.ts";
 import { addMeasures, measureBlock, measureText } from "./measure.ts";
 
-const cold = (text) => tokensOf(measureText(text), COLD_CALIBRATION);
+const cold = (text) => countTokens(text, COLD_CALIBRATION);
 const perCharacter = (text) => cold(text.repeat(20)) / (20 * text.length);
 
 describe("a cold estimate", () => {

@@ -1,5 +1,6 @@
 import { closeSync, fsyncSync, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseJson } from "@plimsoll/core/history/parse-json";
 import { type Change, eventSchema, type MemoryEvent, parseEvent } from "@plimsoll/core/memory/event";
 import { reduce } from "@plimsoll/core/memory/reducer";
 import { stamp } from "@plimsoll/core/memory/stamp";
@@ -100,7 +101,7 @@ export class MemoryJournal {
 
   #parseLine(text: string): JournalLine[] {
     if (text.trim() === "") return [];
-    const stored = parseJson(text);
+    const stored = parseJson(text) as { format?: unknown } | null | undefined;
     if (stored?.format === MEMORY_FORMAT) return [];
     if (typeof stored?.format === "string") {
       throw new Error(`${this.path} has the format ${stored.format}, which this version of Plimsoll cannot read.`);
@@ -113,12 +114,4 @@ export class MemoryJournal {
 /** What could not be read back is never acknowledged. */
 function lineOf(event: MemoryEvent): string {
   return JSON.stringify(eventSchema.parse(event));
-}
-
-function parseJson(text: string): { format?: unknown } | null {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
 }

@@ -1,6 +1,7 @@
 /** One entry of a Whale Soul V1 root, as events of ours. */
 
 import { createHash } from "node:crypto";
+import { parseJson } from "@plimsoll/core/history/parse-json";
 import { EVENT_VERSION, type MemoryEvent } from "@plimsoll/core/memory/event";
 import { type Content, idSchema, type Source, type Status, timeSchema } from "@plimsoll/core/memory/record";
 import { createScanner } from "jsonc-parser";
@@ -132,12 +133,4 @@ function objectsOn(line: string): string[] {
     previous = first;
   }
   return starts.map((start, index) => line.slice(start, starts[index + 1]).trim());
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,7 +1,6 @@
 import { textOf } from "@plimsoll/core/history/message";
 import { manifestOf } from "@plimsoll/core/planner/manifest";
-import { tokensOf } from "@plimsoll/core/tokens/calibration";
-import { measureText } from "@plimsoll/core/tokens/measure";
+import { countTokens } from "@plimsoll/core/tokens/calibration";
 import { sum } from "@plimsoll/core/usage/apportion";
 import { counted, whole } from "@plimsoll/core/usage/figures";
 import { printable } from "@plimsoll/engine/text/printable";
@@ -22,7 +21,7 @@ export const retrieved: Subcommand = {
       return [isOn ? "No request since the last fold needed any folded history." : "Retrieval is turned off."];
     }
     const { calibration } = planner.calibration(record.model);
-    const tokens = sum(texts.map((text) => tokensOf(measureText(text), calibration)));
+    const tokens = sum(texts.map((text) => countTokens(text, calibration)));
     return [
       `The last call held ${counted(texts.length, "retrieved excerpt")}, of about ${whole(tokens)} tokens.`,
       ...texts.flatMap((text) => ["", ...text.split(/\r?\n/).map(printable)]),

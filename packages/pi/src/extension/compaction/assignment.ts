@@ -8,8 +8,7 @@ import type { StoredRun } from "@plimsoll/core/compaction/stored-run";
 import type { CountTokens } from "@plimsoll/core/fold/excerpt";
 import type { Model } from "@plimsoll/core/models/model";
 import { whyClosed } from "@plimsoll/core/privacy/destination";
-import { tokensOf } from "@plimsoll/core/tokens/calibration";
-import { measureText } from "@plimsoll/core/tokens/measure";
+import { countTokens, tokensOf } from "@plimsoll/core/tokens/calibration";
 import { toEntry } from "../../session/entry.ts";
 import { summaryGraphOf } from "../../session/summary-graph.ts";
 import type { LiveSession } from "../live-session.ts";
@@ -73,7 +72,7 @@ export function assignmentOf(
 
 export function counterFor(session: LiveSession, model: Model): CountTokens {
   const { calibration } = session.managed.planner.calibration(model.key);
-  return (text) => tokensOf(measureText(text), calibration);
+  return (text) => countTokens(text, calibration);
 }
 
 export function growthOf(session: LiveSession, triedAt = 0): Growth {

@@ -1,6 +1,5 @@
 import { isKind } from "@plimsoll/core/memory/record";
-import { tokensOf } from "@plimsoll/core/tokens/calibration";
-import { measureText } from "@plimsoll/core/tokens/measure";
+import { countTokens } from "@plimsoll/core/tokens/calibration";
 import { whole } from "@plimsoll/core/usage/figures";
 import type { Lines, Subcommand } from "../commands/subcommand.ts";
 import type { LiveSession } from "../live-session.ts";
@@ -51,7 +50,7 @@ export const unpin: Subcommand = {
 
 function sizeOfPins(session: LiveSession): { tokens: number; overCap: string[] } {
   const { calibration } = session.managed.planner.calibration(session.adapter.currentModel().key);
-  const tokens = session.memorySections.tokens((text) => tokensOf(measureText(text), calibration));
+  const tokens = session.memorySections.tokens((text) => countTokens(text, calibration));
   const cap = session.settings().context.maxPinnedTokens;
   const note = `At about ${whole(tokens)} tokens, pins are over context.maxPinnedTokens (${whole(cap)}). All are still sent.`;
   return { tokens, overCap: tokens > cap ? [note] : [] };
