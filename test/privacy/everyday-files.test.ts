@@ -43,3 +43,18 @@ test("a compose file is written back whole after a restart with no cache, and it
   expect(secrets.filter((secret) => sent.includes(secret))).toEqual([]);
   expect(pi.dialogs).toEqual([]);
 });
+
+test("a coloured search shows no secret, no echo and no line of a restricted file", async () => {
+  const secrets = ["correct horse battery", "Zq8vK2mX9wLp", "Ada owes 41 pounds"];
+  const files = {
+    "app.yml": `db:\n  password: ${secrets[0]}\n`,
+    ".env": `SMTP_PASSWORD=${secrets[1]}\n`,
+    "log.txt": `signed in with ${secrets[1]}\n`,
+    "deal/a.txt": `${secrets[2]}\n`,
+  };
+  await using pi = await startPlanted({ files });
+  const seen = await callTool(pi, "bash", { command: "grep -rniE --color=always 'password|K2m|owes' ." });
+  expect(seen).toContain("\x1b[");
+  const sent = pi.provider.requests.map(({ raw }) => raw.toString()).join();
+  expect(["horse battery", "X9wLp", "41 pounds"].filter((part) => sent.includes(part))).toEqual([]);
+});

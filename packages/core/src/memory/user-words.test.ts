@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import type { Message } from "../history/message.ts";
-import { patternMatches } from "../privacy/secret-patterns.ts";
+import { secretsIn } from "../privacy/secret-patterns.ts";
 import { clashOf, keyOf } from "./admission.ts";
 import { reduce } from "./reducer.ts";
 import { asksToRemember, findSaid, mayRevise } from "./user-words.ts";
 
 const said = (message: string, quote = message) => {
   const messages: Message[] = [{ role: "user", id: "u", time: 1, content: [{ type: "text", text: message }] }];
-  return findSaid(messages, quote, { find: patternMatches });
+  return findSaid(messages, quote, { find: (text) => secretsIn(text, () => []) });
 };
 
 test.each([

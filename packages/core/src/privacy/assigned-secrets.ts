@@ -1,31 +1,10 @@
 /** Values that a name gives away: `DB_PASSWORD=…` in an env file, or `apiKey: "…"` in code, settings and prose. */
 
-import { isEnvName, kindOfName, type NameKind } from "./secret-names.ts";
+import { ASSIGNMENT, type Assignment, assignmentAt, isDeclared } from "./assignments.ts";
+import { isEnvName } from "./secret-names.ts";
 import { isLiteral, isRandom, isWords } from "./secret-values.ts";
 import type { SecretMatch } from "./secrets.ts";
 
-/** What may join a name to its value. */
-const JOINTS = [
-  /: ?(?:str|string|&str) ?= ?/, // With a type.
-  /(?:\\?["'])?\]?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20}/,
-  /["'], ?(?=["'])/, // define("NAME", "…")
-  /["']?\r?\n[ \t+-]{1,40}value: /, // A Kubernetes variable.
-  />(?=[^<\n]{1,200}<\/)/,
-  / (?:is:? )?/, // An option, a Dockerfile, SQL or prose.
-];
-/** From the telling word of a name to the start of its value. */
-const ASSIGNMENT = new RegExp(
-  String.raw`((?:pass|pw|secret|token|credential|key|salt|auth|_pat)[\w-]{0,40})(${JOINTS.map(({ source }) => source).join("|")})`,
-  "gi",
-);
-const QUOTED = /\\"([^"\\\n]{1,8000})\\"|"((?:[^"\\\n]|\\.){1,8000})"|'([^'\n]{1,8000})'|`([^`\s]{1,8000})`/dy;
-/** On a line of its own a value may hold anything. Elsewhere it ends where the next parameter or statement starts. */
-const LINE_VALUE = /[^\s"']\S{0,8000}/y;
-const SPACED_VALUE = /[a-z]\w{0,40}(?: \w{1,40}){1,8}(?= +#|\r?$)/imy;
-const BARE_VALUE = /(?:(?!&\w{1,40}=|\\n|<\/)[^\s"'`;]){1,8000}/y;
-const LINE_END = /[ \t]{0,80}(?:#|\r?$)/my;
-/** A line's start, perhaps behind what a search, a diff, `cat -n`, a comment or a list puts there. */
-const LINE_START = /(?:^|[\n\uFEFF]|\d[:\t-]|\.\w{1,20}:)[+-]?[ \t]*(?:# ?|- |export |ENV )?(?:[\w-]+\.)*$/;
 const CALL =
   /^[A-Za-z_][\w.?!]*[([<](?:$|(?:[A-Za-z_][\w.,]*)?[)\]>][,;]?$|["'])|^(?:process\.env|os\.environ|self\.|args\.)|^=/;
 const EXPRESSION =
@@ -34,23 +13,13 @@ const VERSION = /^(?:\w+:)?[~^<>=v]{0,2}\d+\.\d+\.[\dx]/;
 /** A name in code, or a label, that speaks of a secret. */
 const MENTION = /pass(?:w|phrase)|pwd|hash|token|credential|(?:Str|String|Field|Type|Screen|Value)$/i;
 const NAME_OR_SENTENCE = /^[A-Z]+(?:_[A-Z]+)+$|^[A-Z][A-Za-z]*(?: [A-Za-z]+){3}/;
+/** A header, a URN or a grant type, which names a secret and is none. */
+const NAME_OF_A_SECRET = /^urn:|^[Xx]-[\w-]*-[Tt]oken\b|^(?:access|refresh|id)_token$/;
 const FIXTURE = /^(?:test|fake|dummy|mock|wrong|invalid)/i;
-
-interface Assignment {
-  name: string;
-  kind: NameKind;
-  joint: string;
-  value: string;
-  start: number;
-  /** A `setting` is unquoted and has its line to itself. An `envLine` is one in the form `name=value`. */
-  form: "quoted" | "envLine" | "setting" | "bare";
-  /** The text just before the name. */
-  before: string;
-}
 
 export function assignedSecrets(text: string): SecretMatch[] {
   const found: SecretMatch[] = [];
-  const pattern = new RegExp(ASSIGNMENT);
+  const pattern = Object.assign(ASSIGNMENT, { lastIndex: 0 });
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const assignment = assignmentAt(text, match);
     if (!assignment) continue;
@@ -64,61 +33,67 @@ export function assignedSecrets(text: string): SecretMatch[] {
   return found;
 }
 
-function assignmentAt(text: string, match: RegExpExecArray): Assignment | undefined {
-  const { 0: all, 1: ending = "", 2: joint = "", index } = match;
-  let from = index;
-  while (from > index - 60 && /[\w-]/.test(text[from - 1] ?? "")) from--;
-  // A diff's mark is no part of the name.
-  if (text[from] === "-" && text[from + 1] !== "-") from++;
-  const [written, start] = [text.slice(from, index + ending.length), index + all.length];
-  const before = text.slice(Math.max(0, from - 60), from);
-  const name = /^key$/i.test(written)
-    ? (/\b(?:api|access|secret) $/i.exec(before)?.[0].trim() ?? "") + written
-    : written;
-  const kind = kindOfName(name);
-  if (!kind) return undefined;
-  const read = (pattern: RegExp, at = start): RegExpExecArray | null =>
-    Object.assign(pattern, { lastIndex: at }).exec(text);
-  const base = { name, kind, joint, start, before };
-  const quoted = read(QUOTED)?.indices?.findLast(Boolean);
-  if (quoted) return { ...base, value: text.slice(...quoted), start: quoted[0], form: "quoted" };
-  if (/[:=]/.test(joint) && (joint.includes("\n") || LINE_START.test(from > 60 ? `?${before}` : before))) {
-    const value = read(LINE_VALUE)?.[0] ?? "";
-    const isAlone = read(LINE_END, start + value.length) !== null;
-    const isEnvLine = joint === "=" && (isEnvName(name) || !/[ \t]$/.test(before));
-    // An env file's password may have spaces, but `PGPASSWORD=… psql` sets a variable for a command.
-    const maySpan = kind === "password" && !/^PG|_PWD$|SSHPASS/.test(name) && isLiteral(value) && !isRandom(value);
-    const spaced = isEnvLine && maySpan ? read(SPACED_VALUE) : null;
-    if (isEnvLine) return { ...base, value: spaced?.[0] ?? value, form: "envLine" };
-    if (isAlone && !/[,;:{(\\]$/.test(value)) return { ...base, value, form: "setting" };
-  }
-  return { ...base, value: read(BARE_VALUE)?.[0].replace(/[,.:)}\\]{1,4}$/, "") ?? "", form: "bare" };
+function ruleOf(assignment: Assignment): string | undefined {
+  if (!isSecret(assignment)) return undefined;
+  return isEnvName(assignment.name) ? "env-value" : /password/i.test(assignment.kind) ? "password" : "assigned-token";
 }
 
-function ruleOf(assignment: Assignment): string | undefined {
+function isSecret(assignment: Assignment): boolean {
   const { name, kind, joint, value, form } = assignment;
-  if (value.length < 4 || !isLiteral(value)) return undefined;
+  if (form === "phrase") return true;
+  if (kind === "maybePassword") return !isLoose(joint) && isUnmistakable(assignment);
+  if (form === "scrambled")
+    return (
+      !isLoose(joint) ||
+      (kind === "password" && (joint !== " " || /^--|^password$/.test(name)) && !/=$/.test(assignment.before))
+    );
+  if (value.length < 4 || !isLiteral(value)) return false;
   const isLabel = NAME_OR_SENTENCE.test(value) && (kind !== "password" || MENTION.test(value));
-  if (joint !== "=" && (isLabel || VERSION.test(value))) return undefined;
-  if (isCode(value, form)) return undefined;
-  const isSecret = kind === "vague" ? isToken(value, 16) : isEnvSecret(assignment) || isOtherSecret(assignment);
-  if (!isSecret) return undefined;
-  return isEnvName(name) ? "env-value" : kind === "password" ? "password" : "assigned-token";
+  if (joint !== "=" && (isLabel || VERSION.test(value))) return false;
+  if (form !== "quoted" && isDeclared(assignment)) return false;
+  if (isYamlPassword(assignment)) return true;
+  if (isCode(value, form) || (form === "quoted" && NAME_OF_A_SECRET.test(value))) return false;
+  return kind === "vague" ? isToken(value, 16) : isEnvSecret(assignment) || isOtherSecret(assignment);
+}
+
+function isUnmistakable({ value, form }: Assignment): boolean {
+  if (/^(?:[/~]|[A-Z]:\\)/.test(value)) return false;
+  if (form === "scrambled") return !value.includes('":');
+  return isLiteral(value) && !isCode(value, form) && isToken(value, 8);
+}
+
+/** `my_dog_rex` or `my.dog.rex` would be a variable in code, where the line before opens or continues a list. */
+function isYamlPassword({ kind, joint, value, form, before }: Assignment): boolean {
+  const isYaml = form === "setting" && joint.startsWith(":") && /[^\s,;{(/]\s*\n[ +-]*$/.test(before);
+  return (
+    isYaml &&
+    kind === "password" &&
+    /^[\w.]{8,}$/.test(value) &&
+    !MENTION.test(value) &&
+    !/\.(?:str|Secret)/.test(value)
+  );
 }
 
 function isCode(value: string, form: Assignment["form"]): boolean {
   if (form === "envLine") return CALL.test(value);
-  // On a line of its own, code closes its bracket.
-  const isUnclosed = form === "setting" && /[([<].*[^)\]>!?]$/.test(value) && !/\)\.\w+$/.test(value);
-  return form !== "quoted" && !isUnclosed && EXPRESSION.test(value);
+  return form !== "quoted" && (EXPRESSION.test(value) || isMemberOrOperation(value));
+}
+
+/** Names joined by dots or operators, such as `asn1js.OctetString` or `options?.key??null`. */
+function isMemberOrOperation(value: string): boolean {
+  const names = value.split(/[^\w$]+/);
+  return (
+    /\w\??\.#?[a-zA-Z]|[=!]==|\|\||\?\?/.test(value) &&
+    names.every((name) => name.length <= 2 || /^[a-z]+\d[a-z]*$/.test(name) || isWords(name))
+  );
 }
 
 /** An environment variable that is named as a secret holds one, however plain it looks. */
 function isEnvSecret({ name, kind, joint, value, form, before }: Assignment): boolean {
-  if (!isEnvName(name) || /(?:const|let|var) $/.test(before) || isLoose(joint)) return false;
+  if (!isEnvName(name) || isDeclared({ before }) || isLoose(joint)) return false;
   if (joint !== "=" && (form === "bare" || (MENTION.test(value) && /^[A-Za-z_]+$/.test(value)))) return false;
   if (kind === "password") return true;
-  if (/^\d{1,9}$|^id_|^[a-z]{0,5}tokens?$/.test(value)) return false;
+  if (/^[\d.]{1,9}$|^id_|^[a-z]{0,5}tokens?$/.test(value)) return false;
   // Parsers and web code have tokens too.
   return /TOKEN$/.test(name) && joint !== "=" ? isToken(value, 12) : value.length >= 6;
 }
@@ -136,9 +111,10 @@ function isOtherSecret(assignment: Assignment): boolean {
   if (value.length < 6 || isTernary) return false;
   // Code passes passwords around all the time, so a bare word there is taken for a variable.
   if (form === "quoted") return isRandom(value) || !(MENTION.test(value) || /^[A-Z].* /.test(value));
-  if (MENTION.test(value) && isIdentifier(value) && form !== "envLine") return false;
+  if (MENTION.test(value) && (isIdentifier(value) || name.endsWith(value)) && form !== "envLine") return false;
   if (isRandom(value)) return true;
-  if (form === "bare") return joint === "=" && /[?&;]$/.test(before);
+  // An option, a query, a connection string or a log's fields.
+  if (form === "bare") return joint === "=" && (name.startsWith("--") || /(?:[?&;]|\w=[^\s,]+ )$/.test(before));
   return !/[,;]$/.test(value) && (form === "envLine" || !isIdentifier(value));
 }
 
@@ -146,8 +122,16 @@ function isOtherSecret(assignment: Assignment): boolean {
 function isLooseSecret({ name, kind, value, form, before }: Assignment): boolean {
   if (kind !== "password") return isToken(value, 20) && /^[\w.~+/=-]+$/.test(value) && !/\/.*\./.test(value);
   const isSql = form === "quoted" && /with $/i.test(before);
+  const isNetrc =
+    name === "password" && /(?:\bmachine \S+|\bdefault)\s+(?:\S+[:-]\s*)?login \S+\s+(?:\S+[:-]\s*)?$/.test(before);
+  const isOption = /^--\w/.test(name) && /^[a-z\d]/.test(value) && form === "quoted";
   const isRandomWord = value.length >= 8 && isRandom(value) && !(MENTION.test(value) && isIdentifier(value));
-  return isSql || (isRandomWord && !/[<>[\]()]/.test(value) && (name !== "passwd" || form === "quoted"));
+  return (
+    isSql ||
+    isNetrc ||
+    isOption ||
+    (isRandomWord && !/[<>[\]()]/.test(value) && (name !== "passwd" || form === "quoted"))
+  );
 }
 
 function isLoose(joint: string): boolean {

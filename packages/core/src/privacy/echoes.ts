@@ -1,3 +1,4 @@
+import { findAsShown } from "./reading.ts";
 import type { Label, Span } from "./spans.ts";
 
 /** Private text, to be masked wherever else it appears. */
@@ -37,8 +38,12 @@ export class Echoes {
     shelf.lengths.set(hash, (shelf.lengths.get(hash) ?? new Set()).add(text.length));
   }
 
-  /** A text that is so like the needles that checking it would not be linear is withheld whole. */
   find(text: string): Span[] {
+    return this.#shelves.size === 0 ? [] : findAsShown(text, (shown) => this.#find(shown));
+  }
+
+  /** A text that is so like the needles that checking it would not be linear is withheld whole. */
+  #find(text: string): Span[] {
     const spans: Span[] = [];
     let effort = EFFORT * text.length + 100_000;
     for (const [width, { sieve, lengths }] of this.#shelves) {

@@ -7,7 +7,7 @@ import { checksum } from "../planner/checksum.ts";
 import type { Policy } from "./destination.ts";
 import { PrivacyFilter } from "./filter.ts";
 import type { PrivacyNote, Receipt } from "./provenance.ts";
-import { patternMatches } from "./secret-patterns.ts";
+import { secretsIn } from "./secret-patterns.ts";
 
 const REMOTE: Policy = {
   allowed: ["normal", "internal"],
@@ -30,7 +30,7 @@ function session() {
   const scanned: string[] = [];
   const newFilter = () =>
     new PrivacyFilter(
-      { find: (text) => (scanned.push(text) ? patternMatches(text) : []), digest: (value) => checksum([value]) },
+      { find: (text) => (scanned.push(text) ? secretsIn(text, () => []) : []), digest: (value) => checksum([value]) },
       { workingDirectory: "/shop", home: "/home/me", receiptOf: ({ id }) => receipts.get(id) },
     );
   const filter = newFilter();

@@ -20,6 +20,7 @@ export interface Marked {
  */
 export function markedIn(text: string): Marked[] {
   const found: Marked[] = [];
+  if (!text.includes("4:")) return found;
   const opened = new Map<Level, { start: number; from: number; depth: number }>();
   for (const { 0: marker, 1: closes, 2: name = "", index } of text.matchAll(MARKER)) {
     const [level, end] = [name.toLowerCase() as Level, index + marker.length];

@@ -7,6 +7,7 @@ import type { Classified } from "./classifier.ts";
 import { type Needle, SHORTEST_NEEDLE } from "./echoes.ts";
 import type { Level } from "./levels.ts";
 import { withoutMarkers } from "./markers.ts";
+import { asShown } from "./reading.ts";
 import type { Scans } from "./scans.ts";
 import { isDistinctive } from "./secrets.ts";
 import { textsOfBlock } from "./strings.ts";
@@ -33,7 +34,7 @@ export function* needlesOf(item: Classified, inherited: Level, scans: Scans): Ge
     for (const { start, end, label } of found) {
       if (label.kind === "secret" && isDistinctive(label.secret.value)) yield { text: label.secret.value, label };
       if (label.kind !== "restricted" || label.cause !== "path") continue;
-      yield* linesOf(text.slice(start, end).replace(LINE_PREFIX, ""), label.level, SHORTEST.fileLine);
+      yield* linesOf(asShown(text.slice(start, end)).replace(LINE_PREFIX, ""), label.level, SHORTEST.fileLine);
     }
     const typed = message.role === "user";
     for (const { level, inner, start, open } of scans.of(message, text).marked) {
@@ -46,7 +47,9 @@ export function* needlesOf(item: Classified, inherited: Level, scans: Scans): Ge
 
 function* linesOf(text: string, level: Level, shortest: number): Generator<Needle> {
   const label = { kind: "restricted", level, cause: "echo" } as const;
-  for (const line of text.split("\n").map((each) => each.trim())) {
+  for (const line of asShown(text)
+    .split("\n")
+    .map((each) => each.trim())) {
     if (line.length >= shortest && /[\p{L}\p{N}]/u.test(line)) yield { text: line, label };
   }
 }

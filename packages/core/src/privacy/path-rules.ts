@@ -4,6 +4,7 @@ import { quote } from "../history/quote.ts";
 import { projectFolder, resolvePath } from "../working-set/file-event.ts";
 import { parseScript } from "../working-set/shell-script.ts";
 import { highest, type Level } from "./levels.ts";
+import { findAsShown } from "./reading.ts";
 import type { Span } from "./spans.ts";
 import { stringsIn } from "./strings.ts";
 
@@ -88,7 +89,7 @@ export class PathRules {
   spansIn(text: string, folders: readonly string[] = [this.#project]): Span[] {
     if (this.#rules.length === 0) return [];
     const readings = /^\s*[{[]/.test(text) ? [text, withJsonAsLines(text)] : [text];
-    return readings.flatMap((reading) => this.#spansOfLines(reading, folders));
+    return readings.flatMap((reading) => findAsShown(reading, (shown) => this.#spansOfLines(shown, folders)));
   }
 
   #spansOfLines(text: string, folders: readonly string[]): Span[] {

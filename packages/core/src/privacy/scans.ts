@@ -1,5 +1,6 @@
 import type { Message } from "../history/message.ts";
 import { type Marked, markedIn } from "./markers.ts";
+import { asShown, findAsShown } from "./reading.ts";
 import { type Secret, type SecretScanner, secretOf } from "./secrets.ts";
 import type { Span } from "./spans.ts";
 
@@ -31,7 +32,7 @@ export class Scans {
   }
 
   scan(text: string): Scan {
-    const marked = markedIn(text);
+    const marked = findAsShown(text, markedIn);
     const spans = marked.map(
       ({ start, end, level }): Span => ({ start, end, label: { kind: "restricted", level, cause: "marker" } }),
     );
@@ -41,7 +42,9 @@ export class Scans {
     return spans.length > 0 ? { marked, spans } : CLEAN;
   }
 
-  secret(rule: string, value: string): Secret {
+  /** A search may have coloured part of the value, which is still the same secret. */
+  secret(rule: string, written: string): Secret {
+    const value = asShown(written);
     const secret = this.#byValue.get(value) ?? secretOf(rule, value, this.#scanner);
     this.#byValue.set(value, secret);
     this.secrets.set(secret.placeholder, secret);

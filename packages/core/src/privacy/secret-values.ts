@@ -1,9 +1,8 @@
 /** What a value looks like, whatever its name. */
 
 const REFERENCE =
-  /^(?:\$(?:[{(]|[a-z_]+$|[A-Z_][A-Z\d_]*\b|\d$)|%(?:\w+%|\w?|\(\w+\)s?)$|~\/|\.{1,2}\/|\/[a-z]{3,}\/[\w./-]*$|\/Users\/|\/[a-z-]+$|[a-z]+:\/\/)|\$\{|^[\w./-]+\.(?:json|pem|key|txt|p8|p12)$/;
-const STAND_IN =
-  /^(?:[<{[(][\w{[( .|-]*[>}\])]*,?$|(?:[Yy]our|YOUR)[\W_])|^\.\.\.|\.\.\.$|…|REDACTED|EXAMPLE|x{5}|\*{3}/;
+  /^(?:\$(?:[{(]|\w+->|[a-z_]+$|[A-Z_][A-Z\d_]*\b|\d$)|%(?:\w+%|\w?|\(\w+\)s?)$|~\/|\.{1,2}\/|\/[a-z]{3,}\/[\w./-]*$|\/Users\/|\/[a-z-]+$|[a-z]+:\/\/)|\$\{|^[\w./-]+\.(?:json|pem|key|txt|p8|p12)$/;
+const STAND_IN = /^(?:[<{[(][\w{[( .|-]*[>}\])]*,?$|[Yy]our[\W_]|YOUR)|^\.\.\.|\.\.\.$|…|REDACTED|EXAMPLE|x{5}|\*{3}/;
 const COMMON_WORD =
   /^(?:pass(?:word|wd)?|pwd|secret|token|key|changeme|example|test|dummy|none|null|undefined|true|false|string|postgres|root|admin|user|x-oauth-basic|required|optional|enabled|disabled|boolean|unknown|identifier|inherit)$/i;
 
@@ -28,4 +27,34 @@ export function isWords(value: string): boolean {
   );
   const others = parts.length - words.length;
   return others <= 2 && words.length >= others && words.join("").length >= value.replace(/[_.-]/g, "").length * 0.7;
+}
+
+/** A variable, a format, a stand-in or a mask. */
+const TEMPLATE =
+  /^(?:\$[{(]+[A-Za-z_][a-zA-Z_]{2}|\$\{\w+\}|\$\{\{|\$[A-Z_]{3}[A-Z\d_]*(?![a-z!@#%^*])\b|\$[a-z_]+(?:$|->|\[["'$\d]|\.[a-z])|%[sdv]\b|%(?:[A-Z_]+%|\(\w+\))|[#<{[]{1,2}[A-Za-z][a-zA-Z_. -]{2,}(?:!r)?[>}\]]|\{[a-z_]+\[|~\/|[a-z]+:\/\/)|REDACTED|\*{3}|[^ -~]/;
+/** How a comparison, a call, a string, a list or a regular expression starts. */
+const OPENS_CODE =
+  /^(?:=[=>`"']|[A-Za-z][a-z]{2}[A-Za-z_.]*(?:\(["'`/\\]|\[\d+\]|`|\.[a-z]{3}\w*\()|function\(|(?:true|false|null)\b|(?:[([][rbf]?|[rbf]|\\+)["']|["']{1,2}[+.,;)}\]]|qr\/|\(?\[\^|\/\^|\/.*\/[a-z]{0,4}$|\|?\\+[sdw/])/;
+/** Symbols where no language puts them. */
+const NOT_CODE = /[@^~%]|(?<!\.)#|[A-Za-z\d]\$[A-Za-z!]|\w![\w!#$*&]|\w[*&][A-Za-z]|\d[!$*&]$/;
+
+/** Whether a value has symbols in it, as a strong password does, and is too disorderly to be code. */
+export function isScrambled(value: string): boolean {
+  if (!/[^\w.,/+=-]/.test(value) || new Set(value).size < 5) return false;
+  if (TEMPLATE.test(value) || OPENS_CODE.test(value)) return false;
+  if (NOT_CODE.test(value)) return true;
+  const inWords = value.match(/[A-Z]?[a-z]{3,}|[A-Z_]{4,}/g)?.join("").length ?? 0;
+  return value.length >= 8 && inWords < value.length * 0.45 && !/^[a-z_$(!]{1,4}[.[(),]|^[-\d.]+\W*$/.test(value);
+}
+
+const CODE_OR_SENTENCE =
+  /^\W|[,;:.{(\\]$|[(){}<>[\]=|`"]|: | [-+*/?&%]+ |^(?:await|new|yield|not|typeof) | (?:if|or|as) /;
+/** The words of a parameter's description, a form's label and an error message. */
+const ABOUT_A_PASSWORD =
+  /\b(?:users?|username|account|auth\w*|login|server|proxy|database|client|str|string|bytes|bool|optional|required|default\w*|must|should|characters|used?|none|invalid|incorrect|denied|found|such|set|enter|empty|missing|\w*crypt\w*|keys?|files?|directory|stored|kept|vault)\b|^(?!my |super |very |top ).*\b(?:pass(?:word|phrase)|secret)/i;
+
+/** Whether several unquoted words are a password. In an env file nothing else would stand there but a command. */
+export function isPassphrase(words: string, inEnvFile: boolean): boolean {
+  if (words === "" || CODE_OR_SENTENCE.test(words) || STAND_IN.test(words)) return false;
+  return inEnvFile ? /^[\w !'@#$%^*-]+$/.test(words) && !/ -/.test(words) : !ABOUT_A_PASSWORD.test(words);
 }

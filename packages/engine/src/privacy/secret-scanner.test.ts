@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../../../test/support/session-files.ts";
 import { secretScanner } from "./secret-scanner.ts";
@@ -82,7 +83,92 @@ test.each([
   ["the password is @", "Hunter22!"],
   ["here is the token: @", random(40).replace(/\d/g, "")],
   ["Cookie: a=1; session=@", random(32)],
+  ["db:\n  password: @\n  host: db", "correct horse battery"],
+  ["  passphrase: @ # rotated", "the cat sat on 2 mats!"],
+  ["[client]\npassword = @\n", "correct horse battery"],
+  ["  JWT_SECRET: @", "keyboard cat"],
+  ["db:\n  user: app\n  password: @", "my_dog_rex"],
+  ["db:\n  user: app\n  password: @", "my.dog.rex"],
+  ["  password: |-\n    @\n  host: db", "correct horse battery"],
+  ["  password: '@'", "it''s mine 4"],
+  ["login failed user=bob password=@ host=db", "sunshine"],
+  ["login failed password=@ host=db", "p@$$;w0rd&x!"],
+  ["docker run -e DB_PASSWORD=@ shop", "Xy(!z)#'q;7"],
+  ["deploy --password=@ now", "sunshine"],
+  ["deploy --password @ now", "$tr[o]ng<>^pw"],
+  ["deploy --password '@' now", "two words"],
+  ["the password is @, I think", "!@#$%^&*"],
+  ["connect(host=db, password=@)", "k]Q{z|Lm?x"],
+  ["Driver=x;Uid=b;Pwd=@;Port=1", random(10)],
+  ['auth: { user: "me", pass: "@" }', random(10)],
+  ["machine a.example\n  login me\n  password @\n", "sunshine"],
+  ["db.example:5432:shop:app:@\n", "sunshine"],
+  ["*:*:*:app:@", "hun\\:ter22"],
+  ["//registry.example/:_authToken=@", "0b1f6c1e-58a2-4c0e-9d3b-7a41e2f0c9d5"],
+  ["//registry.example/:_password=@", "c3Vuc2hpbmU="],
+  ['"Env": [\n  "DB_PASSWORD=@",\n  "A=1"\n]', "two words"],
+  [`    Environment:\n      DB_PASSWORD:${" ".repeat(30)}@\n`, "sunshine"],
+  ['{\n  "name": "DB_PASSWORD",\n  "value": "@"\n}', "sunshine"],
+  ['[{"name":"API_TOKEN","value":"@"}]', random(20)],
+  ['<add key="SmtpPassword" value="@" />', "sunshine"],
+  ["<key>Password</key>\n<string>@</string>", "hunter22"],
+  ["Key         Value\npassword    @", "hunter22"],
+  ["| password | @ |", "hunter22"],
+  ["**Password:** @", "hunter22"],
+  [`run --db \${DB_PASSWORD:-@} now`, "hunter22"],
+  ['process.env.DB_PASSWORD || "@"', "hunter22"],
+  ["sshpass -p '@' ssh -p 2222 db", "two words"],
+  ["docker login -u me -p @ a.example", "sunshine"],
+  ["redis-cli -h db -a @ ping", "sunshine"],
+  ["requirepass @", "hunter22"],
+  ["openssl pkcs12 -passin pass:@ -in a", "sunshine"],
+  ["CREATE USER a IDENTIFIED BY '@';", "sunshine"],
+  ["https://a.example/b?sv=1&sig=@", `${random(40)}%3D`],
+  ["https://discord.com/api/webhooks/123/@", random(68)],
+  ["A=1\0DB_PASSWORD=@\0B=2", "sunshine"],
 ])("finds the value in %j", (form, value) => expect(found(form.replace("@", () => value))).toEqual([value]));
+
+const paint = (text: string) => `\x1b[01;31m\x1b[K${text}\x1b[m\x1b[K`;
+const eachLine = (change: (line: string) => string) => (text: string) => text.split("\n").map(change).join("\n");
+const behind = (prefix: string) => eachLine((line) => prefix + line);
+const FILE = [
+  ["DB_PASSWORD=@", "sunshine"],
+  ["SMTP_PASS=@", "two words"],
+  ["  password: @", "correct horse battery"],
+  ["  admin_password: @", "k]Q{z|L&m?x"],
+  ['  "apiKey": "@",', random(20)],
+  ["url = postgres://app:@@db/shop", "moonlight"],
+  ["db.example:5432:shop:app:@", "starlight"],
+  ["@", `ghp_${random(36)}`],
+  ["- name: ROOT_PASSWORD\n  value: @", "daylight"],
+] as const;
+
+test.each<[string, (text: string) => string]>([
+  ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
+  ["grep -n", behind("12:")],
+  ["grep -r", behind("deploy/Dockerfile:")],
+  ["grep -rn", behind("deploy/.env:12:")],
+  ["grep's context", behind("deploy/.env-12-")],
+  ["cat -n", behind("    12\t")],
+  ["a diff's added lines", behind("+")],
+  ["a diff's removed lines", behind("-")],
+  ["a plain diff", behind("> ")],
+  ["Pi's diff", behind("+ 12 ")],
+  ["git blame", behind("3f786850 (A 2024-05-01 12:00:00 +0000 12) ")],
+  ["a container's log", behind("web-1  | ")],
+  ["bat", behind("  12 │ ")],
+  ["coloured lines", eachLine(paint)],
+  ["coloured names", (text) => text.replace(/pass|api|ghp|:\/\//gi, paint)],
+  ["coloured grep -n", behind(`${paint("a.yml")}${paint(":")}${paint("12")}${paint(":")}`)],
+  ["JSON", (text) => JSON.stringify({ output: text, code: 0 })],
+  ["JSON with CRLF", (text) => JSON.stringify([text.replaceAll("\n", "\r\n")])],
+  ["JSON in JSON", (text) => JSON.stringify({ log: JSON.stringify({ output: text }) })],
+  ["colours in JSON", (text) => JSON.stringify(text.replace(/pass/gi, paint))],
+])("finds the same secrets in %s", (_, show) => {
+  const text = show(FILE.map(([form, value]) => form.replace("@", () => value)).join("\n"));
+  const values = found(text).map((value) => stripVTControlCharacters(value));
+  expect(new Set(values)).toEqual(new Set(FILE.map(([, value]) => value)));
+});
 
 test("finds the password in a URL, even one with an at sign", () => {
   for (const value of ["sunshine", "p@ss%2Fw0rd", "hun#ter22", "ab/cd+ef12"])
@@ -144,6 +230,15 @@ test.each([
   'if (token === "identifier2token") label = { password: "Password" };',
   "commit 3f786850e387550fdab836ed7e6dc881de23001b, task-list-of-2024-items-to-do",
   "DB_PASSWORD=REDACTED_SECRET_0123456789",
+  "Args:\n    password: The password to log in with\n    secret: shared with the server",
+  "  password: string | undefined\npassword: must have 8 characters\npasswd: password updated successfully",
+  "password = await ask\npassword = given or stored\nself._passphrase = passphrase",
+  "login({\n  user,\n  password: form_input\n})",
+  "new C({apiKey:null,authToken:o?.token2??null,password:e,rawPassword:t,level:!0})",
+  "  privateKey: asn1js.OctetString;\n  const secret = this.#byValue.get(value);",
+  `printf("user=%s password=%s\\n", user, password); url = "password=\${encode(pw)}@\${host}"`,
+  "--- PASS: TestLogin2 (0.01s)\nPASS src/a1.test.ts\npass: true\npwd: /srv/app2/x9Kd82mf",
+  "docker run -p 8080:8080 shop; mkdir -p build/out; ssh -p 2222 db; src/a.ts:1234:case:b:go();",
 ])("leaves %j alone", (text) => expect(found(text)).toEqual([]));
 
 test("a comment cannot turn scanning off", () => {

@@ -1,7 +1,7 @@
 import { createHmac, randomBytes, randomUUID } from "node:crypto";
 import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { patternMatches } from "@plimsoll/core/privacy/secret-patterns";
+import { secretsIn } from "@plimsoll/core/privacy/secret-patterns";
 import type { SecretMatch, SecretScanner } from "@plimsoll/core/privacy/secrets";
 import { vendorTokens } from "./vendor-tokens.ts";
 
@@ -9,7 +9,7 @@ const KEY_BYTES = 32;
 const SHORTEST_SCANNED = 10;
 
 export function findSecrets(text: string): SecretMatch[] {
-  return text.length < SHORTEST_SCANNED ? [] : [...vendorTokens(text), ...patternMatches(text)];
+  return text.length < SHORTEST_SCANNED ? [] : secretsIn(text, vendorTokens);
 }
 
 /** Finds secrets, and names them by a hash under a key that stays on this machine and is made when first needed. */
