@@ -6,7 +6,7 @@ directories:
 publish: null
 
 files:
-  - dist/{desktop*.js,preload.cjs,worker.js}
+  - dist/{desktop*.js,preload.cjs,worker*.js}
   - dist/renderer/**
   - dist/licenses/{main,renderer,worker}.txt
   - resources/{icon.png,persona-core.md,samples/*}
@@ -15,7 +15,9 @@ files:
   - "!node_modules/node-addon-api/**"
 # Worker threads load and read these from the real file system.
 asarUnpack:
-  - dist/worker.js
+  - dist/worker*.js
+  # It says that those are ES modules. Without it, Node would ask whichever package.json lies above the app.
+  - package.json
   - resources/{persona-core.md,samples/*}
   - node_modules/better-sqlite3/**
 # better-sqlite3's prebuilt binaries serve Node and Electron alike.

@@ -20,7 +20,7 @@ const parts = [
     privacy: { entry: "packages/pi/src/extension/privacy/alone.ts" },
     "project-indexer": { entry: "packages/engine/src/project/indexer.ts" },
     embedder: { entry: "packages/engine/src/semantic/embedding-worker.ts" },
-    worker: { entry: "packages/inspector/src/workers/worker.ts" },
+    worker: { entry: "packages/inspector/src/workers/worker.ts", splitting: true },
     library: { entry: library.library, entryPoints: library, splitting: true },
   }),
   declarationsPart(Object.values(library)),

@@ -5,7 +5,7 @@ import { fromRoot } from "../bootstrap/project.js";
 import { writeLicences } from "./licences.ts";
 import type { Part } from "./part.ts";
 
-export interface NodeBundle extends Pick<BuildOptions, "entryPoints" | "splitting" | "external" | "target" | "banner"> {
+export interface NodeBundle extends Pick<BuildOptions, "entryPoints" | "splitting" | "target" | "banner"> {
   entry: string;
 }
 
@@ -14,7 +14,7 @@ const REQUIRE = `import { createRequire as __createRequire } from "node:module";
 
 /** One part for each bundle, written to `dist/NAME.js`. */
 export function nodeParts(bundles: Record<string, NodeBundle>): Part[] {
-  return Object.entries(bundles).map(([name, { entry, external = [], ...overrides }]) => ({
+  return Object.entries(bundles).map(([name, { entry, ...overrides }]) => ({
     name,
     inputs: ["packages", "apps/cli"],
     async build(fingerprint): Promise<string[]> {
@@ -37,7 +37,7 @@ export function nodeParts(bundles: Record<string, NodeBundle>): Part[] {
           // These parts share their inputs, so the extension's entry and its engine agree if they were built together.
           PLIMSOLL_BUILD: JSON.stringify(`plimsoll-build:${version}+${fingerprint.slice(0, 8)}`),
         },
-        external: ["better-sqlite3", ...external],
+        external: ["better-sqlite3"],
         plugins: [keepBundlesApart(bundles)],
         metafile: true,
         logLevel: "warning",

@@ -1,9 +1,10 @@
 /** Packages the Linux app around a placeholder for Electron's binary, and looks at what went in. */
 
-import { deepEqual, match, ok } from "node:assert/strict";
+import { deepEqual, ok } from "node:assert/strict";
 import { existsSync, globSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { extractAll } from "@electron/asar";
+import { Lane } from "@plimsoll/inspector/workers/lane";
 import { writeFiles } from "../../test/support/pi-home.ts";
 import { fromRoot } from "../bootstrap/project.js";
 import type { Home } from "./home.ts";
@@ -13,14 +14,15 @@ const PLACEHOLDER = `dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x09${"0".repeat(9)}`;
 
 /** Each must match a file, and each file must match one. */
 const UNPACKED = [
-  "dist/worker.js",
+  "package.json",
+  "dist/worker*.js",
   "resources/persona-core.md",
   "resources/samples/*.jsonl",
   "node_modules/better-sqlite3/{package.json,LICENSE,lib/**}",
   "node_modules/better-sqlite3/prebuilds/linux-x64.node",
 ];
 const ARCHIVED = [
-  ...["package.json", "LICENSE", "resources/icon.png", "dist/desktop*.js", "dist/preload.cjs"],
+  ...["LICENSE", "resources/icon.png", "dist/desktop*.js", "dist/preload.cjs"],
   ...["dist/renderer/index.html", "dist/renderer/**", "dist/licenses/{main,renderer,worker}.txt"],
 ];
 
@@ -56,16 +58,23 @@ export async function checkPackagedApp(home: Home): Promise<void> {
   holdsExactly(contents, [...ARCHIVED, ...UNPACKED]);
   holdsExactly(`${archive}.unpacked`, UNPACKED);
   deepEqual(leftBehind(contents, "dist/desktop*.js"), []);
-  deepEqual(leftBehind(`${archive}.unpacked`, "dist/worker.js"), []);
+  deepEqual(leftBehind(`${archive}.unpacked`, "dist/worker*.js"), []);
   const icon = readFileSync(join(contents, "resources/icon.png"));
   ok(icon.readUInt32BE(16) >= 512, "The installers need an icon of at least 512 pixels.");
 
-  // The worker as the app has it, with nothing of the checkout within reach.
-  const program = `
-    const { createRequire } = require("node:module");
-    const { Worker } = require("node:worker_threads");
-    const file = ${JSON.stringify(`${archive}.unpacked/dist/worker.js`)};
-    const worker = new Worker(file, { execArgv: [] }).on("online", () => setTimeout(() => worker.terminate(), 3000));
-    console.log(createRequire(file)("better-sqlite3")(":memory:").pragma("compile_options"));`;
-  match(await home.run(process.execPath, ["-e", program]), /ENABLE_FTS5/);
+  // The worker as the app has it, with nothing of the checkout within reach, below a folder of another module type.
+  writeFiles(home.path, { "package.json": JSON.stringify({ type: "commonjs" }) });
+  const unpacked = `${archive}.unpacked`;
+  const path = join(unpacked, "resources/samples/synthetic-short.jsonl");
+  const shelf = { database: join(home.path, "context.db"), paths: [path], samples: [] };
+  const lane = new Lane(join(unpacked, "dist/worker.js"));
+  try {
+    await lane.run("listFiles", shelf.database, shelf.paths);
+    await lane.run("indexText", shelf.database, shelf.paths);
+    ok((await lane.run("search", shelf, "train tickets", 1)).length > 0, "The worker's search found nothing.");
+    const target = { key: "", path, synthetic: true, agentDir: home.agentDir };
+    ok(JSON.parse(await lane.run("answerSessionQuery", "session", { key: "" }, target)).calls.length > 0);
+  } finally {
+    await lane.stop();
+  }
 }
