@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { fileURLToPath } from "node:url";
-import { agentDir } from "@plimsoll/pi/locations";
+import { agentDir as agentDirIn } from "@plimsoll/pi/locations";
 import { createHandler, type Handlers } from "./api/handler.ts";
-import type { SearchHit } from "./api/library-views.ts";
+import type { SearchHit, SessionRow } from "./api/library-views.ts";
 import type { QueryInput, QueryOutput } from "./api/queries.ts";
 import { Follower } from "./library/follower.ts";
 import { Library } from "./library/library.ts";
@@ -49,12 +49,16 @@ export interface Inspector {
 /** Starts indexing in the background. The calling thread neither parses a session nor waits on SQLite. */
 export function createInspector(options: InspectorOptions): Inspector {
   const { workerFile, samplesDir, cwd, home = homedir() } = options;
-  const [reader, indexer, sessionReader] = [new Lane(workerFile), new Lane(workerFile), new Lane(workerFile)];
+  // A thread for each kind of work, so that a slow one holds up no other.
+  const reader = new Lane(workerFile);
+  const indexer = new Lane(workerFile);
+  const sessionReader = new Lane(workerFile);
   const scorer = new Lane(workerFile);
-  const keeper = new Lane(workerFile);
+  const memoryKeeper = new Lane(workerFile);
   const follower = new Follower();
   const jobs = new Jobs();
   const around = { env: { ...options.env }, cwd, home };
+  const agentDir = agentDirIn(around);
   const library = new Library({
     around,
     workerFile,
@@ -63,19 +67,23 @@ export function createInspector(options: InspectorOptions): Inspector {
     indexer,
     onProgress: (progress) => follower.report(progress),
   });
-  // A fault in either comes back from the queries that need them.
-  const scanned = library.scan().catch(() => {});
-  sessionReader.run("prepareSessionQueries", agentDir(around)).catch(() => {});
-  const following = follower.follow(library);
+  // These also start the two threads that the first screens need. A fault in either comes back from the queries.
+  const scanned = library.scan(reader).catch(() => {});
+  sessionReader.run("prepareSessionQueries", agentDir).catch(() => {});
+  const following = scanned.then(() => follower.follow(library));
   const timelines = new SavedTimelines(library.database, workerFile);
   const saving = follower.caughtUp
-    .then(async () => timelines.update(await reader.run("sessions", library.shelf), (key) => library.find(key)))
+    .then(async () => timelines.update(await sessions(), (key) => library.find(key)))
     // Without them, sessions only open more slowly.
     .catch(() => {});
 
   async function shelf(): Promise<Shelf> {
     await scanned;
     return library.shelf;
+  }
+
+  async function sessions(): Promise<SessionRow[]> {
+    return reader.run("sessions", await shelf());
   }
 
   async function target(key: string): Promise<SessionTarget> {
@@ -91,7 +99,7 @@ export function createInspector(options: InspectorOptions): Inspector {
     await follower.listed();
     return {
       shelf: library.shelf,
-      agentDir: agentDir(around),
+      agentDir,
       workerFile: workerFile instanceof URL ? fileURLToPath(workerFile) : workerFile,
       job,
     };
@@ -110,17 +118,12 @@ export function createInspector(options: InspectorOptions): Inspector {
     return { keys, hash: keys.length === 1 ? `#/session/${keys[0]}` : "#/" };
   }
 
-  const semantic = new SemanticSetup({
-    agentDir: agentDir(around),
-    env: around.env,
-    workerFile,
-    sessions: async () => reader.run("sessions", await shelf()),
-  });
+  const semantic = new SemanticSetup({ agentDir, env: around.env, workerFile, sessions });
 
   const handlers: Handlers = {
     library: {
       status: () => ({ ...library.status, ...follower.status }),
-      sessions: async () => reader.run("sessions", await shelf()),
+      sessions,
       overview: async () => reader.run("overview", await shelf()),
       async search({ text, key, limit = DEFAULT_HITS }): Promise<SearchHit[]> {
         const all = await shelf();
@@ -149,13 +152,8 @@ export function createInspector(options: InspectorOptions): Inspector {
         jobs.run(jobId, async (job) => scorer.run("curveView", await archive(job), keys)),
       qualityMisses: ({ jobId, of, side }) =>
         jobs.run(jobId, async (job) => scorer.run("missesView", { ...(await target(of)), job }, side)),
-      ...memoryQueries({
-        agentDir: agentDir(around),
-        lane: keeper,
-        shelf,
-        sessions: async () => reader.run("sessions", await shelf()),
-      }),
-      ...settingsQueries(agentDir(around), async () => reader.run("sessions", await shelf())),
+      ...memoryQueries({ agentDir, lane: memoryKeeper, shelf, sessions }),
+      ...settingsQueries(agentDir, sessions),
     },
     async session(name, input): Promise<string> {
       const isFirstScreen = name === "session" && Object.keys(input).length === 1;
@@ -178,7 +176,7 @@ export function createInspector(options: InspectorOptions): Inspector {
         indexer.stop(),
         sessionReader.stop(),
         scorer.stop(),
-        keeper.stop(),
+        memoryKeeper.stop(),
         timelines.stop(),
       ]);
       await Promise.all([following, saving, semantic.stop()]);

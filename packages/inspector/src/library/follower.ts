@@ -53,6 +53,7 @@ export class Follower {
 
   /** Resolves once stopped. A fault is kept for `status`, and the work is tried again. */
   async follow(library: Library): Promise<void> {
+    let lastPollCost = 0;
     while (!this.#stopped) {
       this.#wake = new AbortController();
       const { signal } = this.#wake;
@@ -62,7 +63,10 @@ export class Follower {
       this.#indexing = null;
       this.#caughtUp.resolve();
       const pollCost = library.status.revision === revision ? performance.now() - started : 0;
-      const pause = Math.min(Math.max(POLL_MS, pollCost * IDLE_PER_BUSY), LONGEST_PAUSE_MS);
+      // One slow poll is a thread starting or a busy machine, and no reason to stop looking.
+      const rest = Math.min(pollCost, lastPollCost) * IDLE_PER_BUSY;
+      lastPollCost = pollCost;
+      const pause = Math.min(Math.max(POLL_MS, rest), LONGEST_PAUSE_MS);
       await setTimeout(pause, undefined, { signal }).catch(() => {});
     }
   }

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { resolve, sep } from "node:path";
+import { sum } from "@plimsoll/core/usage/apportion";
 import { cacheDatabasePath } from "@plimsoll/engine/storage/cache-location";
 import { agentDir, listSessionFiles, type SessionFile, type Surroundings } from "@plimsoll/pi/locations";
 import type { StatusView } from "../api/library-views.ts";
@@ -22,9 +23,9 @@ export interface LibraryOptions {
   around: Surroundings;
   workerFile: string | URL;
   samplesDir: string;
-  /** Runs scans and queries. */
+  /** Runs queries. */
   reader: Runner;
-  /** Runs indexing. More threads join it to list a large archive. */
+  /** Runs indexing and the scans that lead to it, so that no query waits for them. More threads join it to list a large archive. */
   indexer: Runner;
   onProgress(progress: Progress): void;
 }
@@ -44,7 +45,7 @@ function batchesOf(files: Scan["stale"]): string[][] {
 }
 
 function bytesIn(files: readonly { size: number }[]): number {
-  return files.reduce((sum, { size }) => sum + size, 0);
+  return sum(files.map(({ size }) => size));
 }
 
 /** The sessions in Pi's folders and in whatever the user opened, and the work of keeping their index up to date. */
@@ -52,6 +53,8 @@ export class Library {
   readonly database: string;
   readonly #options: LibraryOptions;
   readonly #opened = new Map<string, SessionFile[]>();
+  /** Finding a key's file hashes every path, and a scrub asks for the same one on each frame. */
+  readonly #foundPaths = new Map<string, string>();
   readonly #helpers = new Set<Lane>();
   #scan: Scan = { sources: [], paths: [], stale: [], unsearchable: [], version: "" };
   #revision = 0;
@@ -76,8 +79,10 @@ export class Library {
   /** The listed file that a key names, if any. */
   find(key: string): SessionTarget | null {
     const { paths, samples } = this.shelf;
-    const path = paths.find((candidate) => sessionKey(candidate) === key);
-    return path ? { key, path, synthetic: samples.includes(path), agentDir: agentDir(this.#options.around) } : null;
+    const path = this.#foundPaths.get(key) ?? paths.find((candidate) => sessionKey(candidate) === key);
+    if (!path || !paths.includes(path)) return null;
+    this.#foundPaths.set(key, path);
+    return { key, path, synthetic: samples.includes(path), agentDir: agentDir(this.#options.around) };
   }
 
   /** Adds a file or folder to the sources, and returns the session files in it. It does not read them. */
@@ -102,9 +107,8 @@ export class Library {
     this.#revision++;
   }
 
-  async scan(): Promise<Scan> {
-    const { reader, around } = this.#options;
-    const scan = await reader.run("scan", this.database, around, [...this.#opened.keys()]);
+  async scan(runner = this.#options.indexer): Promise<Scan> {
+    const scan = await runner.run("scan", this.database, this.#options.around, [...this.#opened.keys()]);
     if (scan.version !== this.#scan.version) this.#revision++;
     this.#scan = scan;
     return scan;
