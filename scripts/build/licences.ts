@@ -1,5 +1,5 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { fromRoot } from "../bootstrap/project.js";
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
@@ -27,5 +27,8 @@ function noticeOf(folder: string): string {
     if (!license) throw new Error(`${name} would be bundled, but states no licence.`);
     texts.push(`The package has no licence file.${author ? ` Its author is ${author.name ?? author}.` : ""}`);
   }
+  // The notices of other works that a package has compiled into its files, and leaves out of its own licence.
+  const embedded = fromRoot("scripts/build/embedded", `${basename(folder)}.txt`);
+  if (existsSync(embedded)) texts.push(readFileSync(embedded, "utf8").trim());
   return `==== ${name} ${version}${license ? ` (${license})` : ""}\n\n${texts.join("\n\n")}\n`;
 }

@@ -4,7 +4,7 @@ import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startPi } from "../../test/support/pi.ts";
@@ -100,6 +100,12 @@ async function carriesLicences(_: Home, root: string): Promise<void> {
   match(readFileSync(join(root, "LICENSE"), "utf8"), /MIT/);
   match(readFileSync(join(root, "dist/licenses/renderer.txt"), "utf8"), /^==== react /m);
   match(readFileSync(join(root, "dist/licenses/engine.txt"), "utf8"), /^==== zod /m);
+  const notices = readFileSync(join(root, "dist/licenses/grammars.txt"), "utf8");
+  for (const file of readdirSync(join(root, "dist/grammars"))) {
+    // The TypeScript grammar's package holds both.
+    const name = basename(file, ".wasm").replace("tsx", "typescript");
+    ok(notices.includes(`---- ${name}\n`), `${file} is shipped without its notice.`);
+  }
 }
 
 const PROOFS = {
