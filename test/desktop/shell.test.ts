@@ -52,7 +52,7 @@ test("one sandboxed window gets the renderer and the API through the app's schem
   });
 
   const [, serve] = protocol.handle.mock.lastCall;
-  const page = await serve(new Request("plimsoll://app/"));
+  const page = await serve(new Request(window.url));
   expect(page.headers.get("content-security-policy")).toContain("default-src 'none'");
   expect(await page.text()).toContain("<title>Plimsoll</title>");
   const sessions = await serve(new Request("plimsoll://app/api/sessions", { method: "POST", body: "{}" }));

@@ -4,13 +4,13 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { withLoginVariables } from "./login-environment.ts";
 
-test.skipIf(!existsSync("/bin/bash"))("outside a terminal, only Pi's variables come from the profile", async () => {
+test.skipIf(!existsSync("/bin/bash"))("outside a terminal, missing variables come from the profile", async () => {
   const home = mkdtempSync(join(tmpdir(), "plimsoll-profile-"));
   onTestFinished(() => rmSync(home, { recursive: true }));
   writeFileSync(join(home, ".bash_profile"), 'printf Welcome; export PI_CODING_AGENT_DIR="/my pi" API_KEY=secret');
   const fromDock = { SHELL: "/bin/bash", HOME: home };
 
-  expect(await withLoginVariables(fromDock)).toEqual({ ...fromDock, PI_CODING_AGENT_DIR: "/my pi" });
+  expect(await withLoginVariables(fromDock)).toMatchObject({ PI_CODING_AGENT_DIR: "/my pi", API_KEY: "secret" });
   expect(await withLoginVariables({ ...fromDock, PI_CODING_AGENT_DIR: "/set" })).toHaveProperty(
     "PI_CODING_AGENT_DIR",
     "/set",

@@ -3,8 +3,8 @@ import { execFile } from "node:child_process";
 const PATIENCE_MS = 3000;
 
 /**
- * Adds Pi's variables from the user's shell profile. An app started from the Dock or a launcher has not read that
- * profile, and would look for sessions in the wrong place.
+ * Adds the variables of the user's shell profile. An app started from the Dock or a launcher has not read that profile,
+ * and would look for sessions in the wrong place, and miss the key of an embedding endpoint.
  */
 export async function withLoginVariables(env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
   const { SHELL: shell, TERM: terminal } = env;
@@ -16,6 +16,6 @@ export async function withLoginVariables(env: NodeJS.ProcessEnv): Promise<NodeJS
     const child = execFile(shell, ["-ilc", "echo; env"], options, (_error, stdout) => settle(stdout));
     child.stdin?.end();
   });
-  const variables = [...printed.matchAll(/^(PI_\w+)=(.*)$/gm)].map(([, name, value]) => [name, value]);
+  const variables = [...printed.matchAll(/^(\w+)=(.*)$/gm)].map(([, name, value]) => [name, value]);
   return { ...Object.fromEntries(variables), ...env };
 }
