@@ -1,12 +1,16 @@
 import { chmodSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { writeFiles } from "../../../test/support/pi-home.ts";
 import { hasDisplay, launchDesktopApp } from "./desktop-app.ts";
 
 const SCREEN = { DISPLAY: "a display" };
 const onUnix = test.skipIf(process.platform === "win32");
+
+// Each stand-in exits, and that must decide the outcome however long a busy machine takes over it.
+vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+afterAll(() => vi.useRealTimers());
 
 function checkoutWhoseElectronRuns(script) {
   const root = mkdtempSync(join(tmpdir(), "plimsoll-desktop-"));
@@ -27,9 +31,7 @@ onUnix("Electron is given the app and the absolute path, and is not run as Node"
   const root = checkoutWhoseElectronRuns('printf "%s|" "$@" "$ELECTRON_RUN_AS_NODE" > "$1/seen"');
   const launch = await launchDesktopApp("--my sessions", { ...SCREEN, ELECTRON_RUN_AS_NODE: "1" }, root);
   expect(launch).toEqual({ launched: true });
-  await vi.waitFor(() =>
-    expect(readFileSync(join(root, "seen"), "utf8")).toBe(`${root}|${resolve("--my sessions")}||`),
-  );
+  expect(readFileSync(join(root, "seen"), "utf8")).toBe(`${root}|${resolve("--my sessions")}||`);
 });
 
 onUnix("an app that dies at once, or is not there, is reported so that the browser can take over", async () => {

@@ -1,3 +1,4 @@
+import { sum } from "@plimsoll/core/usage/apportion";
 import { counted, dollars } from "@plimsoll/core/usage/figures";
 import { printable, table } from "@plimsoll/engine/text/printable";
 import type { SessionRow } from "@plimsoll/inspector/api/library-views";
@@ -29,7 +30,7 @@ function describe(rows: SessionRow[]): string {
     const rest = more.length > 0 ? ` (and ${more.length} more)` : "";
     return first ? printable(`! ${path}:${first.line}: ${first.message}${rest}`) : [];
   });
-  const total = rows.reduce((sum, { cost, copiedCost }) => sum + cost - copiedCost, 0);
+  const total = sum(rows.map(({ cost, copiedCost }) => cost - copiedCost));
   const forks = rows.some(({ copiedCost }) => copiedCost > 0) ? ", counting once what forks copied" : "";
   return [list, "", ...damage, `${counted(rows.length, "session")}, ${dollars(total)}${forks}.`].join("\n");
 }

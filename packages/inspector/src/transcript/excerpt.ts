@@ -16,12 +16,7 @@ export function excerptOf(whole: string): Excerpt {
 }
 
 export function jsonExcerptOf(value: unknown): Excerpt {
-  try {
-    return excerptOf(JSON.stringify(value, null, 2) ?? "");
-  } catch {
-    // JSON.parse accepts a depth that JSON.stringify has no stack for.
-    return excerptOf("(nested too deeply to show)");
-  }
+  return excerptOf(JSON.stringify(value, null, 2) ?? "");
 }
 
 export function dataPart(heading: string, value: unknown): ContentPart {

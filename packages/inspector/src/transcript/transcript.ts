@@ -1,4 +1,5 @@
 import { type AssistantMessage, promptTokens } from "@plimsoll/core/history/message";
+import { whole } from "@plimsoll/core/usage/figures";
 import type { Entry } from "@plimsoll/pi/session/entry";
 import type { BodyPart, RowBody, RowKind, ToolResultView, TranscriptView } from "../api/transcript-views.ts";
 import { damageNotice } from "../session/damage-notice.ts";
@@ -86,7 +87,7 @@ function bodyOf(session: OpenSession, branch: Branch, { record, results }: Row):
   const entry = session.body(record);
   const notices = [record, ...results.values()].flatMap((shown) => noticesOf(session, shown, branch, shown !== record));
   if (entry.type === "compaction" && entry.tokensBefore > 0) {
-    notices.push(`The context held ${entry.tokensBefore.toLocaleString("en-US")} tokens before this.`);
+    notices.push(`The context held ${whole(entry.tokensBefore)} tokens before this.`);
   }
   if (entry.message?.role !== "assistant") return { entryId: record.id, parts: partsOf(entry), reply: null, notices };
   const resultAt = (index: number): ToolResultView | null => {
