@@ -111,6 +111,8 @@ export function createInspector(options: InspectorOptions): Inspector {
 
   async function openPath(path: string): Promise<OpenedPath> {
     const files = library.open(path);
+    // It is about to be shown, and can be read while it is listed and the page loads.
+    if (files.length === 1) sessionReader.run("prepareSessionQueries", agentDir, files[0]?.path).catch(() => {});
     // A session can be read even when the index cannot be written.
     await library.listFirst(files).catch(() => {});
     follower.wake();

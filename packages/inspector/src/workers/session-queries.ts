@@ -104,9 +104,12 @@ async function analysisShowing({ analysis, agentDir }: Subject, call: number, tr
 
 const sessions = new OpenSessions();
 
-/** Does ahead of time what the first query would otherwise wait for. */
-export async function prepareSessionQueries(agentDir: string): Promise<void> {
-  await catalogueIn(agentDir);
+/** Does ahead of time what the first query, or the first about the session at `path`, would otherwise wait for. */
+export async function prepareSessionQueries(agentDir: string, path?: string): Promise<void> {
+  const models = await catalogueIn(agentDir);
+  if (path === undefined) return;
+  const session = sessions.open(path);
+  analysisOf(session, models, agentDir).callsOn(session.tree.branchThrough());
 }
 
 export async function searchLikenesses(
