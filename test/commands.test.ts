@@ -49,7 +49,17 @@ test("SESSION is a path or the start of an id, and an ambiguous one is named", a
   expect(await run("search", "x", "--session", "ab")).toEqual(failure(/matches 3 sessions.*abc1\.jsonl/s));
   expect(await run("search", "x", "--session", "gone.jsonl")).toEqual(failure(/no file "gone.jsonl"/));
   expect(await run("search", "x", "--limit", "0")).toEqual(failure(/1 or more/));
+  expect(await run("search", "x", "--session", fileWith("notes"))).toEqual(failure(/not a Pi session/));
   expect(await run("open", "zzz")).toEqual(failure(/neither a file nor/));
+});
+
+test("a mistyped command is named, and is not taken for an argument of the default one", async () => {
+  const { run } = commandHome();
+  const complaint = async (...args) => (await run(...args)).stderr;
+  expect(await complaint("serch", "x")).toMatch(/unknown command 'serch'.* search,/);
+  expect(await complaint("memory", "lst")).toMatch(/unknown command 'lst'.* list,/);
+  expect(await complaint("doctr")).toContain("plimsoll --help");
+  expect(await complaint("gone.jsonl", "--port", "0")).toContain('no file "gone.jsonl"');
 });
 
 test("a query may start with a dash, and a mistyped option is still refused", async () => {

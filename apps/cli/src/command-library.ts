@@ -1,8 +1,10 @@
 import { isCorruption } from "@plimsoll/engine/storage/cache-database";
 import { Library } from "@plimsoll/inspector/library/library";
+import { holdsSession } from "@plimsoll/inspector/report/destination";
 import { thisThread } from "@plimsoll/inspector/workers/this-thread";
 import { processSurroundings } from "@plimsoll/pi/locations";
 import { installation } from "./installation.ts";
+import { resolveSession } from "./resolve-session.ts";
 import { showProgress } from "./terminal.ts";
 
 /** A library for one command. It has read nothing yet. */
@@ -15,6 +17,14 @@ export function commandLibrary(): Library {
     onProgress: ({ phase, done, total }) =>
       showProgress(`${phase === "listing" ? "Reading" : "Indexing the text of"} sessions: ${done} of ${total}`),
   });
+}
+
+/** Adds the session that a command's argument names, wherever it is, and returns its path. */
+export async function addSession(library: Library, name: string): Promise<string> {
+  const path = await resolveSession(name);
+  if (!holdsSession(path)) throw new Error(`${path} is not a Pi session file.`);
+  library.open(path);
+  return path;
 }
 
 /** Runs `use` once the list is level with the disk. An index that proves corrupt is deleted, so it is run again. */

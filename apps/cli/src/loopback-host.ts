@@ -58,7 +58,10 @@ function guard(fetch: Fetch, token: string): Hono {
 export async function serveOnLoopback(fetch: Fetch, port: number): Promise<LoopbackHost> {
   const token = newSecret();
   const server = createServer(getRequestListener(guard(fetch, token).fetch, { overrideGlobalObjects: false }));
-  await once(server.listen(port, "127.0.0.1"), "listening");
+  await once(server.listen(port, "127.0.0.1"), "listening").catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "EADDRINUSE") throw error;
+    throw new Error(`Port ${port} is already in use. Choose another, or leave out --port for any free one.`);
+  });
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`,
     async close(): Promise<void> {

@@ -15,6 +15,16 @@ function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: stri
   };
 }
 
+/** Commander hands any unknown word to the default command, which would complain of its number of arguments. */
+function refuseUnknownCommand(group: Command, chosen: Command): void {
+  const [word, next] = group.args;
+  if (word === undefined || word === chosen.name() || word.startsWith("-")) return;
+  // `plimsoll PATH` is `plimsoll open PATH`.
+  if (chosen.registeredArguments.length > 0 && (next === undefined || next.startsWith("-"))) return;
+  const names = group.commands.map((command) => command.name()).join(", ");
+  group.error(printable(`error: unknown command '${word}'. The commands are ${names}.`));
+}
+
 const { version, description } = JSON.parse(readFileSync(installation.packageFile, "utf8"));
 const program = new Command("plimsoll")
   .description(description)
@@ -25,7 +35,7 @@ const program = new Command("plimsoll")
 
 program
   .command("open", { isDefault: true })
-  .description("open the inspector: the desktop app if there is one, else in a browser")
+  .description("open the inspector: the desktop app if there is one, else in a browser (the default command)")
   .argument("[path]", "a session file, a folder of them, or the start of a session's id")
   .option("--browser", "serve it on loopback even if there is a desktop app")
   .option("--no-open", "serve it and print the address, without starting a browser")
@@ -58,7 +68,7 @@ program
   .command("report")
   .description("report on the quality and cost of sessions' contexts; it holds no message text and no paths")
   .argument("[session...]", "paths, or the starts of ids (default: all)")
-  .addOption(new Option("--format <format>", "(default: the file's extension, else md)").choices(REPORT_FORMATS))
+  .addOption(new Option("--format <format>", "the format, else the file's extension, else md").choices(REPORT_FORMATS))
   .option("--out <file>", "write it here, not to stdout")
   .option("--titles", "include session titles, which may quote a first request")
   .action(async (names, options) => (await import("./commands/report.ts")).report(names, options));
@@ -148,6 +158,8 @@ program
       ? (await import("./commands/conformance.ts")).conformance(options)
       : (await import("./commands/doctor.ts")).doctor(options),
   );
+
+for (const group of [program, ...program.commands]) group.hook("preSubcommand", refuseUnknownCommand);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -17,8 +17,12 @@ interface OpenOptions {
   untilInputEnds?: boolean;
 }
 
-function pathOf(target: string): string | Promise<string> {
-  return statSync(target, { throwIfNoEntry: false })?.isDirectory() ? resolve(target) : resolveSession(target);
+async function pathOf(target: string): Promise<string> {
+  if (statSync(target, { throwIfNoEntry: false })?.isDirectory()) return resolve(target);
+  return resolveSession(target).catch((error: Error) => {
+    // A mistyped command comes here too.
+    throw /^[a-z]+$/.test(target) ? new Error(`${error.message}\nFor the commands, see \`plimsoll --help\`.`) : error;
+  });
 }
 
 async function serve(path: string | undefined, options: OpenOptions): Promise<void> {

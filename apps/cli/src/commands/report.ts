@@ -5,14 +5,13 @@ import { printable } from "@plimsoll/engine/text/printable";
 import type { QualityView } from "@plimsoll/inspector/api/quality-views";
 import { type Shelf, sessionKey } from "@plimsoll/inspector/library/listed-session";
 import { qualityView } from "@plimsoll/inspector/quality/quality-view";
-import { checkDestination, holdsSession } from "@plimsoll/inspector/report/destination";
+import { checkDestination } from "@plimsoll/inspector/report/destination";
 import { REPORT_FORMATS, type ReportFormat } from "@plimsoll/inspector/report/formats";
 import { reportFile } from "@plimsoll/inspector/report/report-file";
 import { newJob, progressOf } from "@plimsoll/inspector/workers/jobs";
 import { agentDir } from "@plimsoll/pi/locations";
-import { commandLibrary, withListing } from "../command-library.ts";
+import { addSession, commandLibrary, withListing } from "../command-library.ts";
 import { installation } from "../installation.ts";
-import { resolveSession } from "../resolve-session.ts";
 import { printResult, showProgress } from "../terminal.ts";
 
 const PROGRESS_MS = 200;
@@ -39,12 +38,7 @@ function formatOf({ format, out, json }: ReportFlags): ReportFormat {
 async function score(names: string[]): Promise<QualityView> {
   const library = commandLibrary();
   const paths: string[] = [];
-  for (const name of names) {
-    const path = await resolveSession(name);
-    if (!holdsSession(path)) throw new Error(`${path} is not a Pi session file.`);
-    library.open(path);
-    paths.push(path);
-  }
+  for (const name of names) paths.push(await addSession(library, name));
   const keys = paths.length > 0 ? paths.map(sessionKey) : undefined;
   return withListing(library, () => scoreWithProgress(library.shelf, keys), paths.length === 1 ? paths[0] : undefined);
 }

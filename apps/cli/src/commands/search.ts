@@ -5,8 +5,7 @@ import { inWords, printable } from "@plimsoll/engine/text/printable";
 import type { SearchHit } from "@plimsoll/inspector/api/library-views";
 import { thisThread } from "@plimsoll/inspector/workers/this-thread";
 import { agentDir } from "@plimsoll/pi/locations";
-import { commandLibrary, withListing } from "../command-library.ts";
-import { resolveSession } from "../resolve-session.ts";
+import { addSession, commandLibrary, withListing } from "../command-library.ts";
 import { printResult, showProgress } from "../terminal.ts";
 
 interface SearchOptions {
@@ -41,8 +40,7 @@ async function likenessesIn(path: string, query: string): Promise<Map<string, Li
 
 export async function search(words: string[], { session, limit, json }: SearchOptions): Promise<void> {
   const library = commandLibrary();
-  const only = session === undefined ? undefined : await resolveSession(session);
-  if (only) library.open(only);
+  const only = session === undefined ? undefined : await addSession(library, session);
   const likenesses = only ? await likenessesIn(only, words.join(" ")) : undefined;
   const find = async (): Promise<SearchHit[]> => {
     await library.indexText({ only });

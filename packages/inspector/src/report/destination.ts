@@ -1,8 +1,9 @@
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { readSession } from "@plimsoll/pi/session/read-session";
+import { readHeader, readSession } from "@plimsoll/pi/session/read-session";
 
 export function holdsSession(path: string): boolean {
+  if (readHeader(path)) return true;
   const { header, cursor } = readSession(path, () => {});
   return Boolean(header ?? cursor.last);
 }

@@ -129,7 +129,7 @@ test("what the model did not see is shown, and said to be so", () => {
 test("arguments nested past the stack are named, not thrown", () => {
   const deep = `${"[".repeat(50_000)}${"]".repeat(50_000)}`;
   const text = jsonLines([header(), ...chain([reply([toolCall("1", "t", { deep: "DEEP" })])])]).replace('"DEEP"', deep);
-  expect(show(fileWith(text)).bodies[0].parts[0].arguments.text).toMatch(/too deeply|^\{/);
+  expect(show(fileWith(text)).bodies[0].parts[0].arguments.text).toContain("[nested more than 200 deep]");
 });
 
 test("a field of the wrong type, anywhere, breaks nothing", async () => {
