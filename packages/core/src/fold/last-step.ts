@@ -1,10 +1,12 @@
 import { type Branch, handleOf, isSent } from "../history/branch.ts";
 import type { ImageBlock, Message } from "../history/message.ts";
-import { quote, type Rope, type Source, sourceOf } from "../history/quote.ts";
+import { imagesOf } from "../history/message.ts";
+import { quote, type Rope, type Source, sourceOf, textOfRope } from "../history/quote.ts";
 import { sum } from "../usage/apportion.ts";
 import { NOTE_HEADINGS } from "./answers.ts";
 import { bothEnds, type CountTokens, charactersIn, fenced } from "./excerpt.ts";
 import type { Section } from "./fold.ts";
+import { frame } from "./fold.ts";
 import { SEARCH_HINT } from "./large-results.ts";
 import { describeCall } from "./ledger.ts";
 
@@ -22,6 +24,9 @@ export interface Passage {
 
 const FRAMING_TOKENS = 25;
 
+/** So many are shown, however little of each. */
+const FEW_PASSAGES = 8;
+
 /**
  * The messages in `[from, to)` as quoted text: for a step that is too large to send whole, or whose signed thinking a
  * fold would break. The largest texts are cut to one length, so that each result keeps its share.
@@ -35,12 +40,13 @@ export function lastStepAsText(
   const positions = Array.from({ length: to - from }, (_, index) => from + index).filter(
     (at) => at !== branch.requestAt && isSent(branch.at(at)),
   );
-  const passages = positions.flatMap((at) => passagesOf(branch, at, count));
+  const all = positions.flatMap((at) => passagesOf(branch, at, count));
+  const { passages, framing } = lastThatFit(all, room.tokens, count);
   const images = new Map<number, number>();
-  let left = room.tokens - passages.length * FRAMING_TOKENS * 2;
+  let left = room.tokens - framing;
   let { count: slots, bytes } = room.images;
   const floor = Math.min(left / 2, sum(passages.map(({ tokens }) => tokens)));
-  for (const at of positions.toReversed()) {
+  for (const at of new Set(passages.map(({ at }) => at).reverse())) {
     for (const image of imagesOf(branch.at(at)).reverse()) {
       [slots, bytes] = [slots - 1, bytes - image.data.length];
       if (slots < 0 || bytes < 0 || left - room.tokensOfImage(image) < floor) slots = -1;
@@ -50,7 +56,7 @@ export function lastStepAsText(
     }
   }
   const cap = fairShare(passages, left);
-  return passages.map(({ at, heading, source, tokens }) => {
+  const sections = passages.map(({ at, heading, source, tokens }): Section => {
     const shortened = tokens > cap;
     const body = shortened ? bothEnds(source, charactersIn(source.text, cap, count)) : [quote(source)];
     const hidden = imagesOf(branch.at(at)).length - (images.get(at) ?? 0);
@@ -59,6 +65,21 @@ export function lastStepAsText(
     const rope = [`${handleOf(at)} `, ...heading, `${remarks}:\n`, ...fenced(body)];
     return { kind: "lastStep", at, shortened: shortened || hidden > 0, images: images.get(at), rope };
   });
+  const lost = all[all.length - passages.length - 1];
+  return lost ? [frame(`[${handleOf(from)} to ${handleOf(lost.at)} did not fit.]`), ...sections] : sections;
+}
+
+/** In a step of hundreds of calls, the headings alone may overfill the room. The first passages then go. */
+function lastThatFit(all: Passage[], tokens: number, count: CountTokens): { passages: Passage[]; framing: number } {
+  const passages: Passage[] = [];
+  let framing = 0;
+  for (const passage of all.toReversed()) {
+    const size = FRAMING_TOKENS + Math.max(FRAMING_TOKENS, count(textOfRope(passage.heading)));
+    if (passages.length >= FEW_PASSAGES && framing + size > tokens / 2) break;
+    framing += size;
+    passages.push(passage);
+  }
+  return { passages: passages.reverse(), framing };
 }
 
 /** Told only that a read was shortened, a model asks for the same lines again. */
@@ -66,10 +87,6 @@ function hintFor(message: Message, canSearch: boolean): string {
   if (message.role !== "toolResult") return "";
   if (message.toolName === "read") return " to fit; read less at a time to see the rest";
   return canSearch ? `; ${SEARCH_HINT}` : "";
-}
-
-export function imagesOf(message: Message): ImageBlock[] {
-  return message.content.filter((block) => block.type === "image");
 }
 
 /** The largest size such that all passages, cut to it, fit. */
