@@ -1,5 +1,6 @@
 import type { Budget } from "../budget/budget.ts";
 import type { ImageBlock } from "../history/message.ts";
+import { imagesOf } from "../history/message.ts";
 import { type Calibration, countTokens, tokensOf } from "../tokens/calibration.ts";
 import { measureBlock } from "../tokens/measure.ts";
 import type { Workspace } from "../working-set/workspace.ts";
@@ -7,7 +8,7 @@ import { conclusions, lastAnswerAt, notes, quoteMessage } from "./answers.ts";
 import { type Fold, type FoldCause, type Section, sizeOf } from "./fold.ts";
 import { arrange, FRAME_TOKENS } from "./frames.ts";
 import type { ArtifactRules } from "./large-results.ts";
-import { type ImageRoom, imagesOf, lastStepAsText } from "./last-step.ts";
+import { type ImageRoom, lastStepAsText } from "./last-step.ts";
 import { chooseCut, freshFrom } from "./tail.ts";
 import { userWords } from "./user-words.ts";
 import { workSections } from "./work.ts";
@@ -56,14 +57,15 @@ export function buildFold(input: FoldInput): Fold {
   const freshTokens = tokensIn(fresh, length) - (requestAt >= fresh ? requestTokens : 0);
   const wordsRoom = Math.min(budget.shares.userText, Math.max(room / 2, room - freshTokens));
   const words = userWords(branch, { end: fresh, except: requestAt }, wordsRoom, count);
+  const afterWords = room - total(words);
   const answerAt = lastAnswerAt(branch);
-  const answerRoom = Math.max((room - total(words)) / 4, Math.min(room / 2, room - total(words) - freshTokens));
+  const answerRoom = Math.max(afterWords / 4, Math.min(room / 2, afterWords - freshTokens));
   const answer =
     answerAt >= 0 && answerAt < fresh && room > 0
       ? [quoteMessage(branch, { kind: "lastAnswer", at: answerAt, heading: "You" }, answerRoom, count)]
       : [];
 
-  const freshRoom = room - total(words) - total(answer);
+  const freshRoom = afterWords - total(answer);
   const spare = Math.max(0, freshRoom - freshTokens - (budget.hard - budget.target));
   const { tail, summaries, conclusions: answers, ledger, workingSet } = budget.shares;
   const scale = Math.min(1, spare / Math.max(1, tail + summaries + answers + ledger + workingSet));

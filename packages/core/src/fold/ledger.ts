@@ -1,7 +1,6 @@
 import { type Branch, type Exchange, handleOf, isSent } from "../history/branch.ts";
 import { joinLines, quote, type Rope, sourceOf, textOfRope } from "../history/quote.ts";
 import type { KnownFile } from "../working-set/known-file.ts";
-import type { Workspace } from "../working-set/workspace.ts";
 import { bothEnds, type CountTokens, fenced, firstLine, takeWithin } from "./excerpt.ts";
 import type { Section, SectionKind } from "./fold.ts";
 
@@ -93,9 +92,14 @@ export function otherFiles(
 }
 
 /** Paths that this turn's listings and searches turned up and that the model has not opened, the latest first. */
-export function unopenedPaths(workspace: Workspace, end: number, tokens: number, count: CountTokens): Section[] {
-  const { branch } = workspace;
-  const opened = [...workspace.files.values()].filter((file) => file.usedAt >= 0);
+export function unopenedPaths(
+  branch: Branch,
+  files: KnownFile[],
+  end: number,
+  tokens: number,
+  count: CountTokens,
+): Section[] {
+  const opened = files.filter((file) => file.usedAt >= 0);
   const seen = new Set(opened.map((file) => textOfRope(file.path.spelling)));
   function* newestFirst(): Generator<Rope> {
     for (let at = end - 1; at > branch.requestAt && at >= end - LISTING_MESSAGES; at--) {

@@ -1,6 +1,7 @@
 import { type Branch, isSent } from "../history/branch.ts";
 import type { Message } from "../history/message.ts";
-import { type ImageRoom, imagesOf } from "./last-step.ts";
+import { imagesOf } from "../history/message.ts";
+import type { ImageRoom } from "./last-step.ts";
 
 /** Messages before `foldEnd` are folded, those from `tailFrom` stay as they are, and any between are quoted as text. */
 export interface Cut {

@@ -1,18 +1,30 @@
 import { type Branch, countBefore, handleOf } from "../history/branch.ts";
-import { quote, type Source, sourceOf } from "../history/quote.ts";
+import { imagesOf, textOf } from "../history/message.ts";
+import { once } from "../history/once.ts";
+import { quote, sourceOf, textOfRope } from "../history/quote.ts";
 import { type CountTokens, fenced, opening } from "./excerpt.ts";
-import { type Section, type Stretch, sizeOf } from "./fold.ts";
+import type { Section, Stretch } from "./fold.ts";
 
 /** A message longer than this is taken for a paste, and is the first to shrink. */
 export const PASTE_CHARACTERS = 2000;
 const OPENING_CHARACTERS = { paste: 600, old: 100 };
 
+/** A message whole, or shrunk to an opening. */
+interface Form {
+  section: Section;
+  /** As it counts towards a fold's size. */
+  text: string;
+}
+
 interface Words {
   at: number;
-  source: Source;
+  isPaste: boolean;
   section: Section;
   tokens: number;
 }
+
+/** Each fold holds the user's words again, so the folds of a branch share their forms. */
+const formsOf = once((_: Branch) => new Map<string, Form>());
 
 /**
  * Every message that the user wrote before `end`, word for word. Past `tokens`, the largest pastes and then the oldest
@@ -30,14 +42,14 @@ export function userWords(branch: Branch, { end, except }: Stretch, tokens: numb
     for (const words of candidates) {
       if (excess <= 0) return;
       if (isSpared(words)) continue;
-      const section = shortened(words, characters);
-      const size = sizeOf([section], count);
+      const { section, text } = formOf(branch, words.at, characters);
+      const size = count(text);
       if (size >= words.tokens) continue;
       excess -= words.tokens - size;
       Object.assign(words, { section, tokens: size });
     }
   };
-  const pastes = all.filter(isPaste);
+  const pastes = all.filter(({ isPaste }) => isPaste);
   shrink(
     pastes.sort((a, b) => b.tokens - a.tokens),
     OPENING_CHARACTERS.paste,
@@ -61,32 +73,40 @@ export function userWords(branch: Branch, { end, except }: Stretch, tokens: numb
  */
 function contenders(branch: Branch, positions: readonly number[], tokens: number, count: CountTokens): Words[] {
   const newest: Words[] = [];
-  let [whole, least] = [0, 0];
+  let [most, least] = [0, 0];
   for (let index = positions.length - 1; index > 0 && least <= Math.max(0, tokens); index--) {
     const words = wordsAt(branch, positions[index] as number, count);
     newest.push(words);
-    whole += words.tokens;
-    if (whole <= tokens) continue;
-    const openings = isPaste(words) ? Object.values(OPENING_CHARACTERS) : [OPENING_CHARACTERS.old];
-    least += Math.min(words.tokens, ...openings.map((characters) => sizeOf([shortened(words, characters)], count)));
+    most += words.tokens;
+    if (most <= tokens) continue;
+    const openings = words.isPaste ? Object.values(OPENING_CHARACTERS) : [OPENING_CHARACTERS.old];
+    least += Math.min(words.tokens, ...openings.map((characters) => count(formOf(branch, words.at, characters).text)));
   }
   return [...positions.slice(0, 1).map((at) => wordsAt(branch, at, count)), ...newest.reverse()];
 }
 
 function wordsAt(branch: Branch, at: number, count: CountTokens): Words {
+  const { section, text } = formOf(branch, at);
+  return { at, isPaste: textOf(branch.at(at)).length > PASTE_CHARACTERS, section, tokens: count(text) };
+}
+
+function formOf(branch: Branch, at: number, characters?: number): Form {
+  const [forms, name] = [formsOf(branch), `${at} ${characters}`];
+  if (!forms.has(name)) {
+    const section = characters === undefined ? whole(branch, at) : shortened(branch, at, characters);
+    forms.set(name, { section, text: `${textOfRope(section.rope)}\n\n` });
+  }
+  return forms.get(name) as Form;
+}
+
+function whole(branch: Branch, at: number): Section {
   const message = branch.at(at);
-  const source = sourceOf(message);
-  const images = message.content.filter((block) => block.type === "image").length;
+  const images = imagesOf(message).length;
   const heading = `${handleOf(at)} User${images > 0 ? ` (${images} attached image(s) not shown)` : ""}:\n`;
-  const section: Section = { kind: "userWords", at, rope: [heading, ...fenced([quote(source)])] };
-  return { at, source, section, tokens: sizeOf([section], count) };
+  return { kind: "userWords", at, rope: [heading, ...fenced([quote(sourceOf(message))])] };
 }
 
-function isPaste({ source }: Words): boolean {
-  return source.text.length > PASTE_CHARACTERS;
-}
-
-function shortened({ at, source }: Words, characters: number): Section {
-  const rope = [`${handleOf(at)} User (shortened):\n`, ...fenced(opening(source, characters))];
+function shortened(branch: Branch, at: number, characters: number): Section {
+  const rope = [`${handleOf(at)} User (shortened):\n`, ...fenced(opening(sourceOf(branch.at(at)), characters))];
   return { kind: "userWords", at, shortened: true, rope };
 }

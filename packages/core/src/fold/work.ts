@@ -18,6 +18,9 @@ export interface WorkRoom {
 /** The most that each list may take of the ledger's share. The steps get all that the last three leave. */
 const LEDGER_PARTS = { files: 0.3, paths: 0.15, errors: 0.2, excerpts: 0.25, steps: 0.1 };
 
+/** A fold passes over the files that have not come up since this many calls before the current request. */
+const FILE_STEPS = 1000;
+
 /** The state of the work before `end`. `quoted` are the positions of messages that the fold has elsewhere. */
 export function workSections(
   workspace: Workspace,
@@ -28,14 +31,14 @@ export function workSections(
 ): Section[] {
   const { branch } = workspace;
   const part = (name: keyof typeof LEDGER_PARTS): number => room.ledger * LEDGER_PARTS[name];
-  const files = [...workspace.files.values()];
-  const chosen = workingSetOf(workspace, end, room.workingSet, count);
+  const files = workspace.filesSince(branch.stepAt(branch.requestAt) - FILE_STEPS);
+  const chosen = workingSetOf(workspace, files, end, room.workingSet, count);
   const shown = new Set(chosen.map(({ file }) => file));
   const errors = openErrors(branch, end, part("errors"), count);
   const excerpts = largeResults(branch, { end, chosen, rules: room.artifacts }, part("excerpts"), count);
   const left = part("steps") + part("errors") + part("excerpts") - sizeOf([...errors, ...excerpts], count);
   return [
-    ...unopenedPaths(workspace, end, part("paths"), count),
+    ...unopenedPaths(branch, files, end, part("paths"), count),
     ...otherFiles(
       files.filter((file) => !shown.has(file)),
       part("files"),

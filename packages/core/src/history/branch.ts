@@ -1,6 +1,7 @@
 import { AT } from "../tokens/features.ts";
 import { addMeasures, type Measure, measureMessage, NOTHING, subtractMeasures } from "../tokens/measure.ts";
 import type { AssistantMessage, Message, SystemMessage, ToolCallBlock, ToolResultMessage } from "./message.ts";
+import { once } from "./once.ts";
 
 /** A tool call with its result. Positions count a branch's messages. */
 export interface Exchange {
@@ -144,14 +145,8 @@ export function countBefore(positions: readonly number[], end: number): number {
   return low;
 }
 
-const measures = new WeakMap<Message, Measure>();
-
 /** A branch is built again when the user moves through the tree, mostly from the same messages. */
-export function measureOnce(message: Message): Measure {
-  const measure = measures.get(message) ?? measureMessage(message);
-  measures.set(message, measure);
-  return measure;
-}
+export const measureOnce: (message: Message) => Measure = once(measureMessage);
 
 export function handleOf(position: number): string {
   return `#${position + 1}`;

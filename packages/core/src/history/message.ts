@@ -115,7 +115,15 @@ export function billedPromptTokens(usage: Usage): number {
 
 /** The text blocks of a message, joined. */
 export function textOf(message: { content: readonly Block[] }): string {
-  return message.content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
+  let text: string | undefined;
+  for (const block of message.content) {
+    if (block.type === "text") text = text === undefined ? block.text : `${text}\n${block.text}`;
+  }
+  return text ?? "";
+}
+
+export function imagesOf(message: { content: readonly Block[] }): ImageBlock[] {
+  return message.content.filter((block) => block.type === "image");
 }
 
 export function toolCallsOf(message: { content: readonly Block[] }): ToolCallBlock[] {

@@ -74,6 +74,7 @@ export class PlanJournal {
             : withAddition(branch, layout, { at, sections: loadSections(branch, record.sections, this.#words) });
       } catch {
         // A damaged record may point anywhere. The session then folds afresh, as it does after a wrong checksum.
+        this.#layouts.delete(record.id);
         return undefined;
       }
       if (layout.id !== record.id) return undefined;

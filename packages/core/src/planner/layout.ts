@@ -1,8 +1,8 @@
 import { fenced } from "../fold/excerpt.ts";
 import { type Addition, type Fold, type Section, textOfSections } from "../fold/fold.ts";
-import { imagesOf } from "../fold/last-step.ts";
 import { type Branch, handleOf, isSent, measureOnce } from "../history/branch.ts";
 import {
+  imagesOf,
   type Message,
   type NoteMessage,
   type SystemMessage,

@@ -34,3 +34,13 @@ it.each([1, 2, 3])("lists all that is sent, and each message once as sent or lef
     status: "kept",
   });
 });
+
+it("holds the user's words once, however many folds list them", () => {
+  const session = planning(modelOf(32_000));
+  const folds = session.play(historyOf(workOf({ seed: 1, steps: 150, chat: 0.15 }))).filter(({ plan }) => plan.cause);
+  const [earlier, later] = folds.slice(-2).map(({ plan }) => {
+    const { sent } = manifestOf(session.planner.branch(), plan.layout, "mock/model", plan.length);
+    return [sent.find(({ key }) => key === "m1"), plan.layout.fold?.before.find(({ at }) => at === 0)];
+  });
+  expect(later?.map((each, index) => each !== undefined && each === earlier?.[index])).toEqual([true, true]);
+});

@@ -2,11 +2,11 @@
 
 import { firstLine } from "../fold/excerpt.ts";
 import type { FoldCause, Section, SectionKind } from "../fold/fold.ts";
-import { imagesOf } from "../fold/last-step.ts";
 import { describeCall } from "../fold/ledger.ts";
 import { type Branch, handleOf, isSent } from "../history/branch.ts";
 import type { ContentKind } from "../history/content-kind.ts";
-import { type Message, type NoteMessage, textOf } from "../history/message.ts";
+import { imagesOf, type Message, type NoteMessage, textOf } from "../history/message.ts";
+import { once } from "../history/once.ts";
 import { quote, textOfRope } from "../history/quote.ts";
 import { type MeasuresByKind, measureByKind, measureMessage, subtractMeasures } from "../tokens/measure.ts";
 import { addedParts, type Layout, type RequestPart, sectionsOf } from "./layout.ts";
@@ -69,6 +69,11 @@ const SECTIONS: Record<SectionKind, { kind: ContentKind; reason: string }> = {
 
 const LABEL_CHARACTERS = 120;
 
+const measuresOnce = once(measureByKind);
+
+/** By their text, which holds their handle. Each fold has the user's words again, so the folds share these items. */
+const itemsOfWords = once((_: Branch) => new Map<string, ManifestItem>());
+
 /** The manifest of the call to `model` that follows the branch's first `length` messages. */
 export function manifestOf(branch: Branch, layout: Layout, model: string, length: number = branch.length): Manifest {
   const sent = requestParts(branch, layout, length).flatMap((part) => itemsOfPart(branch, layout, part, model));
@@ -123,32 +128,46 @@ function itemOf(branch: Branch, message: Message, model: string): Omit<ManifestI
 function sectionItems(branch: Branch, holder: Message, sections: Section[], isInFold: boolean): ManifestItem[] {
   const claimed = new Set<string>();
   return sections.map((section, index) => {
-    const { at, images, kind, shortened } = section;
-    const original = at === undefined ? undefined : branch.at(at);
-    const text = textOfRope(section.rope);
+    const original = section.at === undefined ? undefined : branch.at(section.at);
     const key = original && isInFold && !claimed.has(original.id) ? original.id : `${holder.id}:${index}`;
     claimed.add(key);
-    const bare: NoteMessage = { role: "note", source: "extension", id: key, time: holder.time, content: [] };
-    const pictures = original && images ? imagesOf(original).slice(-images) : [];
-    const message: NoteMessage = { ...bare, content: [{ type: "text", text }, ...pictures] };
     // The sections share one message, so its framing is counted once.
-    const whole = measureMessage(message);
-    const measure = index === 0 && holder.role === "note" ? whole : subtractMeasures(whole, measureMessage(bare));
-    const isReply = kind === "lastStep" && original?.role === "assistant";
-    const isRevived = !isInFold && kind === "workingSet";
-    const reason = isRevived ? "Brought back, as it is in use again" : (section.reason ?? SECTIONS[kind].reason);
-    return {
-      key,
-      entryId: original?.id ?? null,
-      handle: at === undefined ? null : handleOf(at),
-      message,
-      section: kind,
-      measures: { [isReply ? "assistant" : SECTIONS[kind].kind]: measure },
-      label: at === undefined ? lineOf(text.split("\n", 1).join()).replace(/:$/, "") : labelAt(branch, at),
-      status: shortened ? "shortened" : "kept",
-      reason: shortened ? `${reason}; cut to fit` : reason,
-    };
+    const place = { key, time: holder.time, isInFold, isFramed: index === 0 && holder.role === "note" };
+    if (section.kind !== "userWords" || key !== original?.id || place.isFramed)
+      return sectionItem(branch, section, place);
+    const [items, text] = [itemsOfWords(branch), textOfRope(section.rope)];
+    if (!items.has(text)) items.set(text, sectionItem(branch, section, { ...place, time: original.time }));
+    return items.get(text) as ManifestItem;
   });
+}
+
+function sectionItem(
+  branch: Branch,
+  section: Section,
+  { key, time, isInFold, isFramed }: { key: string; time: number; isInFold: boolean; isFramed: boolean },
+): ManifestItem {
+  const { at, images, kind, shortened } = section;
+  const original = at === undefined ? undefined : branch.at(at);
+  const text = textOfRope(section.rope);
+  const bare: NoteMessage = { role: "note", source: "extension", id: key, time, content: [] };
+  const pictures = original && images ? imagesOf(original).slice(-images) : [];
+  const message: NoteMessage = { ...bare, content: [{ type: "text", text }, ...pictures] };
+  const whole = measureMessage(message);
+  const measure = isFramed ? whole : subtractMeasures(whole, measureMessage(bare));
+  const isReply = kind === "lastStep" && original?.role === "assistant";
+  const isRevived = !isInFold && kind === "workingSet";
+  const reason = isRevived ? "Brought back, as it is in use again" : (section.reason ?? SECTIONS[kind].reason);
+  return {
+    key,
+    entryId: original?.id ?? null,
+    handle: at === undefined ? null : handleOf(at),
+    message,
+    section: kind,
+    measures: { [isReply ? "assistant" : SECTIONS[kind].kind]: measure },
+    label: at === undefined ? lineOf(text.split("\n", 1).join()).replace(/:$/, "") : labelAt(branch, at),
+    status: shortened ? "shortened" : "kept",
+    reason: shortened ? `${reason}; cut to fit` : reason,
+  };
 }
 
 function absenceOf(message: Message): string {
@@ -180,12 +199,4 @@ function labelAt(branch: Branch, at: number): string {
 function lineOf(text: string): string {
   const line = textOfRope(firstLine(quote({ id: "", field: "", text }), LABEL_CHARACTERS));
   return line.replace(/[\s\p{Cc}]+/gu, " ").trim();
-}
-
-const measures = new WeakMap<Message, MeasuresByKind>();
-
-function measuresOnce(message: Message): MeasuresByKind {
-  const known = measures.get(message) ?? measureByKind(message);
-  measures.set(message, known);
-  return known;
 }

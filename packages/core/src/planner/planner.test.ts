@@ -168,6 +168,17 @@ describe("what a fold keeps", () => {
     ]);
   });
 
+  it("lists a file until it has not come up for a thousand calls before the request", () => {
+    const session = planning();
+    const read = (path: string): Call => ({ name: "read", arguments: { path }, result: "text" });
+    const idle = (steps: number) => Array.from({ length: steps }, () => step(log(1)));
+    go(session, { user: "Look." }, step(read("old.ts")), ...idle(500), step(read("newer.ts")), ...idle(600));
+    expect(folded(session).text).toContain("old.ts read #3");
+    go(session, answer("Done."), { user: "Go on." });
+    const { text } = folded(session);
+    expect([text.includes("old.ts"), text.includes("newer.ts")]).toEqual([false, true]);
+  });
+
   it("keeps the plan that the request names through a long turn", () => {
     const session = planning(undefined, { context: { minFoldTokens: 1_000_000 } });
     go(
@@ -216,6 +227,15 @@ describe("when room runs out", () => {
     for (let index = 0; index < 10; index++)
       expect(text).toMatch(new RegExp(`part${index} line 50 [^]*part${index} line 1499`));
     expect(text).toContain(log(20, "small").result);
+  });
+
+  it.each([300, 2000])("fits a step of %i calls, and names the handles of those left out", (calls) => {
+    const session = planning(modelOf(32_000));
+    go(session, { user: "Look." }, step(...Array.from({ length: calls }, (_, index) => log(20, `job${index}`))));
+    const { plan, tokens, text } = session.plan();
+    expect(tokens).toBeLessThanOrEqual(plan.budget.hard);
+    expect(text).toMatch(/\[#2 to #\d+ did not fit\.\]/);
+    expect(text).toContain(`job${calls - 1} line 19 is fine`);
   });
 
   it("sends the output of the user's command whole with the request that follows it", () => {

@@ -3,6 +3,7 @@
 import type { Budget } from "../budget/budget.ts";
 import type { Fold, FoldCause, Section } from "../fold/fold.ts";
 import type { Branch } from "../history/branch.ts";
+import { once } from "../history/once.ts";
 import { type Quote, quote, type Source, sourceOf } from "../history/quote.ts";
 import type { Receipt } from "../privacy/provenance.ts";
 import type { Account } from "./account.ts";
@@ -71,19 +72,24 @@ export interface CallRecord {
 
 export type JournalRecord = FoldRecord | AdditionRecord | CallRecord;
 
+/** Successive folds share the sections of the user's words, and so do their records. */
+const storerOf = once((branch: Branch) => once((section: Section) => storeSection(branch, section)));
+
 export function storeSections(branch: Branch, sections: readonly Section[]): StoredSection[] {
-  return sections.map(({ rope, ...section }) => {
-    const pieces: StoredPiece[] = [];
-    for (const piece of rope) {
-      const last = pieces.at(-1);
-      if (typeof piece !== "string") {
-        const { id, field, isStored } = piece.source;
-        pieces.push([isStored ? id : (branch.positionOf(id) ?? -1), field, piece.start, piece.end]);
-      } else if (typeof last === "string") pieces[pieces.length - 1] = last + piece;
-      else pieces.push(piece);
-    }
-    return { ...section, pieces };
-  });
+  return sections.map(storerOf(branch));
+}
+
+function storeSection(branch: Branch, { rope, ...section }: Section): StoredSection {
+  const pieces: StoredPiece[] = [];
+  for (const piece of rope) {
+    const last = pieces.at(-1);
+    if (typeof piece !== "string") {
+      const { id, field, isStored } = piece.source;
+      pieces.push([isStored ? id : (branch.positionOf(id) ?? -1), field, piece.start, piece.end]);
+    } else if (typeof last === "string") pieces[pieces.length - 1] = last + piece;
+    else pieces.push(piece);
+  }
+  return { ...section, pieces };
 }
 
 export function loadSections(branch: Branch, sections: readonly StoredSection[], words?: StoredWords): Section[] {

@@ -1,5 +1,6 @@
 import { type Branch, measureOnce } from "../history/branch.ts";
 import type { SystemMessage } from "../history/message.ts";
+import { once } from "../history/once.ts";
 import { mergeSystem } from "../history/system-prompt.ts";
 import { isRecallTool } from "../recall/tools.ts";
 import { addMeasures, type Measure, subtractMeasures, UNRECORDED_PROMPT } from "../tokens/measure.ts";
@@ -43,15 +44,14 @@ export function nativeMeasure(branch: Branch, model: string, length: number = br
   return subtractMeasures(addMeasures(whole, measureOnce(compaction)), dropped);
 }
 
-const withoutRecall = new WeakMap<SystemMessage, SystemMessage>();
+const withoutRecall = once(
+  (message: SystemMessage): SystemMessage => ({
+    ...message,
+    toolsAdded: message.toolsAdded.filter(({ name }) => !isRecallTool(name)),
+  }),
+);
 
 /** There is nothing to recall before the first fold. */
 function declared(message: SystemMessage, layout: Layout): SystemMessage {
-  if (layout.fold) return message;
-  const bare = withoutRecall.get(message) ?? {
-    ...message,
-    toolsAdded: message.toolsAdded.filter(({ name }) => !isRecallTool(name)),
-  };
-  withoutRecall.set(message, bare);
-  return bare;
+  return layout.fold ? message : withoutRecall(message);
 }

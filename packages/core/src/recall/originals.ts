@@ -1,9 +1,8 @@
 import { NOTE_HEADINGS } from "../fold/answers.ts";
-import { imagesOf } from "../fold/last-step.ts";
 import { describeCall } from "../fold/ledger.ts";
 import { argumentValues } from "../history/argument-values.ts";
 import { type Branch, handleOf, isSent } from "../history/branch.ts";
-import { type ToolCallBlock, textOf, toolCallsOf } from "../history/message.ts";
+import { imagesOf, type ToolCallBlock, textOf, toolCallsOf } from "../history/message.ts";
 import { type Rope, textOfRope } from "../history/quote.ts";
 import type { Passage } from "./pages.ts";
 

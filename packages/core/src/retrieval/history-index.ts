@@ -1,4 +1,5 @@
 import { type Branch, handleOf } from "../history/branch.ts";
+import { once } from "../history/once.ts";
 import { quote, type Rope, type Source, sourceOf } from "../history/quote.ts";
 import { headingRopeAt, isRecallable } from "../recall/originals.ts";
 import { isRecallTool } from "../recall/tools.ts";
@@ -48,14 +49,8 @@ export class HistoryIndex {
   }
 }
 
-const indexes = new WeakMap<Branch, HistoryIndex>();
-
 /** The planner and the recall tool share one index of a branch. */
-export function historyIndexOf(branch: Branch): HistoryIndex {
-  const index = indexes.get(branch) ?? new HistoryIndex(branch);
-  indexes.set(branch, index);
-  return index;
-}
+export const historyIndexOf: (branch: Branch) => HistoryIndex = once((branch) => new HistoryIndex(branch));
 
 /** A document's handle and source. */
 export function headingOf(branch: Branch, { at, kind }: HistoryDocument): Rope {

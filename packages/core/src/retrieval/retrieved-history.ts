@@ -168,9 +168,9 @@ function hasWords(excerpt: string, { terms, literals, asks }: Query, { shownText
   return isHalf && (asks || together.some((term) => texts.isRare(term)));
 }
 
+/** Words have no character that a pattern treats specially. */
 function holdsAny(text: string, words: readonly string[]): boolean {
-  const lowered = text.toLowerCase();
-  return words.some((word) => lowered.includes(word.toLowerCase()));
+  return new RegExp(words.join("|"), "i").test(text);
 }
 
 export function isShown(excerpt: string, texts: readonly string[]): boolean {

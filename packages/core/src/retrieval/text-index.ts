@@ -156,8 +156,7 @@ export class TextIndex<Item> {
       const factor = boost?.(stored.item) ?? 1;
       const score = unboosted * factor;
       if ((possible === bar.exact && score < bar.score) || accepts?.(stored.item) === false) continue;
-      const text = possible > 0 ? stored.text.slice(start, end) : "";
-      const exact = literals.filter((literal) => (mask & literal.mask) === literal.mask && literal.pattern.test(text));
+      const exact = possible > 0 ? literalsIn(stored.text.slice(start, end), mask, literals) : [];
       if (mask === 0 && exact.length === 0) continue;
       const rival = kept.get(document);
       if (rival && (rival.exact.length - exact.length || rival.score - score) > 0) continue;
@@ -201,6 +200,11 @@ function firstOf(kept: ReadonlyMap<number, Kept>, limit: number): Kept[] {
   return [...kept.values()]
     .sort((a, b) => b.exact.length - a.exact.length || b.score - a.score || b.document - a.document)
     .slice(0, limit);
+}
+
+/** Apart from the search's loop, where a closure would make each turn allocate. */
+function literalsIn(text: string, mask: number, literals: ReturnType<typeof literalMasks>): Literal[] {
+  return literals.filter((literal) => (mask & literal.mask) === literal.mask && literal.pattern.test(text));
 }
 
 /** Each literal, with the terms that a passage must have before it is worth reading for it. */

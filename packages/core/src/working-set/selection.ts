@@ -1,3 +1,4 @@
+import type { CountTokens } from "../fold/excerpt.ts";
 import { type Quote, textOfRope } from "../history/quote.ts";
 import { blockEntrants } from "../ranking/features.ts";
 import type { Fragment, Line } from "./fragment.ts";
@@ -33,8 +34,6 @@ interface Choice {
   leastWorth: number;
 }
 
-type Count = (text: string) => number;
-
 /**
  * The least worth that a fold keeps: that of a whole file last read about 23 calls ago. Text is brought back only at
  * a higher one, so that what a fold has just dropped does not return at once. A ranker may reach lower.
@@ -56,15 +55,26 @@ const FRAMING_TOKENS = { file: 12, block: 4 };
 /** Talk of a file counts for this many messages. */
 const TALK_MESSAGES = 60;
 
-/** The file text that a fold keeps, within `tokens`. Messages from `shownFrom` on are in the request as they are. */
-export function workingSetOf(workspace: Workspace, shownFrom: number, tokens: number, count: Count): ChosenText[] {
+/** Text that was last seen this many calls ago is not worth bringing back on a mention. */
+const TOO_OLD_TO_REVIVE = Array.from({ length: NEVER }, (_, age) => worthOf(MENTION_HANDICAP, age, age)).findIndex(
+  (worth) => worth < LEAST_WORTH.revived,
+);
+
+/** The text of `files` that a fold keeps, within `tokens`. Messages from `shownFrom` on are in the request as they are. */
+export function workingSetOf(
+  workspace: Workspace,
+  files: readonly KnownFile[],
+  shownFrom: number,
+  tokens: number,
+  count: CountTokens,
+): ChosenText[] {
   const texts = [
-    ...[...workspace.files.values()].map((file) => ({ file, excerpts: [] })),
+    ...files.map((file) => ({ file, excerpts: [] })),
     ...[...workspace.printouts.values()].map(({ command, text }) => ({ file: text, command, excerpts: [] })),
   ];
   const talk = talkFrom(workspace, workspace.branch.length - TALK_MESSAGES);
   const [request] = talkFrom(workspace, workspace.branch.requestAt, workspace.branch.requestAt + 1);
-  const guides = new Set([...workspace.files.values()].filter((file) => isGuide(file, workspace, request)));
+  const guides = new Set(files.filter((file) => isGuide(file, workspace, request)));
   const isShown = (line: Line): boolean => line.seenAt >= shownFrom;
   const ranker = workspace.ranker();
   const leastWorth = ranker ? LEAST_WORTH.ranked : LEAST_WORTH.kept;
@@ -100,10 +110,11 @@ export function revivedText(
   freshFrom: number,
   isShown: (line: Line) => boolean,
   tokens: number,
-  count: Count,
+  count: CountTokens,
 ): ChosenText[] {
   const talk = talkFrom(workspace, freshFrom);
-  const texts = [...workspace.files.values()]
+  const texts = workspace
+    .filesSince(workspace.branch.stepAt(freshFrom) - TOO_OLD_TO_REVIVE)
     .filter((file) => Math.max(file.usedAt, noticedAt(file, talk)) >= freshFrom)
     .map((file) => ({ file, excerpts: [] }));
   const blocks = blocksWorthKeeping(workspace, texts, { talk, isShown, leastWorth: LEAST_WORTH.revived });
@@ -132,7 +143,7 @@ function blocksWorthKeeping(
 }
 
 /** The first blocks that fit. */
-function fitting(blocks: Block[], tokens: number, count: Count): { taken: Block[]; spent: number } {
+function fitting(blocks: Block[], tokens: number, count: CountTokens): { taken: Block[]; spent: number } {
   const taken: Block[] = [];
   const headed = new Set<ChosenText>();
   let left = tokens;

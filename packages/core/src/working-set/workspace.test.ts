@@ -50,6 +50,15 @@ describe("the known text of files", () => {
     expect(new Workspace(Branch.of(history), cwd).catchUp().files.size).toBe(1);
   });
 
+  it.each([
+    ["rm -r src", [true, false]],
+    ["rm -r sr src/deep/a", [false, false]],
+    ["cd / && git stash", [true, true]],
+  ])("after %s, doubts just the files under that folder", (command, doubted) => {
+    const { isDoubted } = after(read("src/deep/a.ts", "a"), read("src2/b.ts", "b"), bash(command));
+    expect(["src/deep/a.ts", "src2/b.ts"].map(isDoubted)).toEqual(doubted);
+  });
+
   it("joins neighbouring reads, keeps gaps, and leaves out the tool's footer", () => {
     const { known } = after(
       read("a.ts", "b\nc\n\n[9 more lines in file. Use offset=4 to continue.]", 2),

@@ -1,7 +1,8 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import type { JournalRecord } from "@plimsoll/core/planner/records";
+import { parseJson } from "@plimsoll/core/history/parse-json";
+import type { FoldRecord, JournalRecord } from "@plimsoll/core/planner/records";
 import * as z from "zod";
 
 const JOURNAL_FORMAT = "plimsoll-plans-v1";
@@ -40,10 +41,10 @@ export function readJournal(path: string): JournalRecord[] {
     .split("\n")
     .flatMap((line) => {
       const stored = decode(line);
-      if (stored && "format" in stored && stored.format !== JOURNAL_FORMAT) {
+      if ("format" in stored && stored.format !== JOURNAL_FORMAT) {
         throw new Error(`${path} has the format ${stored.format}, which this version of Plimsoll cannot read.`);
       }
-      return stored && "type" in stored && usableRecord.safeParse(stored).success ? stored : [];
+      return "type" in stored && usableRecord.safeParse(stored).success ? stored : [];
     });
 }
 
@@ -79,11 +80,22 @@ function encode(record: JournalRecord): string {
   return JSON.stringify({ ...record, notes: deflateRawSync(JSON.stringify(record.notes)).toString("base64") });
 }
 
-function decode(line: string): JournalRecord | { format: string } | undefined {
+function decode(line: string): JournalRecord | { format: string } {
+  const stored = { ...(parseJson(line) as { type?: unknown; notes: string }) };
+  if (stored.type !== "fold") return stored as object as JournalRecord;
+  return {
+    ...stored,
+    // A resumed session renders only its last fold, so the others are never inflated.
+    get notes(): unknown {
+      return inflated(stored.notes);
+    },
+  } as FoldRecord;
+}
+
+/** Undefined if it is damaged. That fold then fails to render, like any other damaged record. */
+function inflated(base64: string): unknown {
   try {
-    const stored = JSON.parse(line);
-    if (stored.type !== "fold") return { ...stored };
-    return { ...stored, notes: JSON.parse(inflateRawSync(Buffer.from(stored.notes, "base64")).toString()) };
+    return JSON.parse(inflateRawSync(Buffer.from(base64, "base64")).toString());
   } catch {
     return undefined;
   }

@@ -13,8 +13,8 @@ import { replayBranch } from "./branch-replay.ts";
 /** A replay holds its branch's text, so few are kept. Two let a user go back and forth between trials. */
 const REPLAYS_KEPT = 2;
 
-/** Each batch of analysis walks the branch from its root, so they are not made too small. */
-const ENTRIES_PER_BATCH = 400;
+/** Each batch of analysis walks the branch from its root, so it takes at least so many entries, and such a share. */
+const BATCH = { entries: 400, ofAnalysed: 0.1 };
 
 const kept = new Map<string, SessionReplay>();
 
@@ -97,7 +97,7 @@ export class SessionReplay {
       for (const call of replayBranch(this.recorded, this.branch, this.settings, this.trial, agentDir)) {
         this.calls.set(call.reply.id, call);
         while (this.branch[end++]?.id !== call.reply.id);
-        if (end - analysed >= ENTRIES_PER_BATCH || this.calls.size === total) {
+        if (end - analysed >= Math.max(BATCH.entries, analysed * BATCH.ofAnalysed) || this.calls.size === total) {
           this.planned.callsOn(this.branch.slice(0, end));
           analysed = end;
         }
