@@ -26,7 +26,7 @@ export function listFiles(index: SessionIndex, format: SessionFormat, paths: rea
       const earlier = before ? index.listing(before) : null;
       try {
         const { state, grown } = fileStateOf(path, before?.state);
-        const resumed = grown && earlier !== null;
+        const resumed = grown && earlier !== null && format.canResume(path, earlier);
         updates.push({ path, before, resumed, state, ...format.list(path, resumed ? earlier : null, isWithheld) });
       } catch (error) {
         const state: FileState = { ...stamp, checksum: 0 };

@@ -47,10 +47,12 @@ export interface EntryText {
   text: string;
 }
 
-/** How a runtime's session files are read. Both functions throw if the file cannot be. */
+/** How a runtime's session files are read. Each function throws if the file cannot be. */
 export interface SessionFormat {
   /** Reads on from `before`, or from the start. `added` holds only the entries that are new. No title comes from a withheld entry. */
   list(path: string, before: Listing | null, isWithheld?: IsWithheld): { listing: Listing; added: EntryPlace[] };
+  /** For a file that has only grown: whether what was read of it still stands. */
+  canResume(path: string, before: Listing): boolean;
   /** The searchable text of each entry; null for one that is no longer there. */
   textsAt(path: string, places: readonly EntryPlace[]): (EntryText | null)[];
 }

@@ -1,6 +1,6 @@
 import type { Message, ToolResultMessage } from "@plimsoll/core/history/message";
 import { type ContextPart, messageOfPart } from "@plimsoll/pi/session/context";
-import { changeSince } from "@plimsoll/pi/session/cursor";
+import { type Cursor, changeSince } from "@plimsoll/pi/session/cursor";
 import type { Entry } from "@plimsoll/pi/session/entry";
 import { loadEntries, type Place, readSession, type SessionRead } from "@plimsoll/pi/session/read-session";
 import { openingAfter, titleOf } from "@plimsoll/pi/session/title";
@@ -29,7 +29,7 @@ export class OpenSession {
   constructor(path: string, { keepsBodies = false } = {}) {
     this.#bodies = keepsBodies ? new Map() : undefined;
     this.path = path;
-    this.read = readSession(path, (entry, place) => this.#add(entry, place));
+    this.read = this.#readOn();
   }
 
   /** The name that the user gave it, else the opening of its first request. */
@@ -40,9 +40,7 @@ export class OpenSession {
   /** Reads what was appended. Returns false if the file was rewritten, and so must be opened again. */
   follow(): boolean {
     const change = changeSince(this.path, this.read.cursor);
-    if (change === "appended") {
-      this.read = readSession(this.path, (entry, place) => this.#add(entry, place), this.read.cursor);
-    }
+    if (change === "appended") this.read = this.#readOn(this.read.cursor);
     return change !== "rewritten";
   }
 
@@ -63,6 +61,12 @@ export class OpenSession {
   /** A part of a call's context, as it was sent. */
   messageOf({ entry, checkpoint, edit }: ContextPart<EntryRecord>): Message | null {
     return messageOfPart({ entry: this.body(entry), checkpoint, edit: edit && this.body(edit) });
+  }
+
+  #readOn(from?: Cursor): SessionRead {
+    const read = readSession(this.path, (entry, place) => this.#add(entry, place), from);
+    this.tree.resumesAt = read.cursor.last?.id;
+    return read;
   }
 
   #add(entry: Entry, place: Place): void {

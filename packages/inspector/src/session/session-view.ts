@@ -68,7 +68,7 @@ function branchesOf({ tree }: OpenSession): BranchView[] {
       label: trail.firstOwn || trail.latest || record.label,
       calls: trail.calls,
       updatedAt: record.time,
-      active: record === tree.nodes.at(-1),
+      active: record.id === tree.resumesAt,
     });
   }
   return branches;

@@ -1,7 +1,8 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { crc32 } from "node:zlib";
+import { recordsFrom } from "./later-records.ts";
 import { bytesAt } from "./lines.ts";
-import type { Problem } from "./problems.ts";
+import { MAX_PROBLEMS, type Problem } from "./problems.ts";
 
 export interface SessionHeader {
   /** Empty where the header has none, as is `cwd`. */
@@ -22,10 +23,12 @@ export interface Cursor {
   line: number;
   /** Records since the header, lost ones included: format 1 refers to entries by this number. */
   ordinal: number;
-  /** The newest entry, by the id that it was given and the id in its record. */
+  /** The file's last entry, which Pi resumes from, by the id that it was given and the id in its record. */
   last: { id: string; rawId: string } | null;
   /** Whether a record was lost since that entry. */
   afterLoss: boolean;
+  /** The first ids that entries name as their parent and that are not in the file. They may yet be appended. */
+  absentParents: string[];
   header: SessionHeader | null;
   /** From oh-my-pi's line above the header. */
   title: string;
@@ -36,7 +39,18 @@ export interface Cursor {
 
 export function startCursor(): Cursor {
   const file = { size: 0, modifiedAt: 0, fingerprint: 0 };
-  return { offset: 0, line: 1, ordinal: 0, last: null, afterLoss: false, header: null, title: "", problems: [], file };
+  return {
+    offset: 0,
+    line: 1,
+    ordinal: 0,
+    last: null,
+    afterLoss: false,
+    absentParents: [],
+    header: null,
+    title: "",
+    problems: [],
+    file,
+  };
 }
 
 const FINGERPRINT_BYTES = 4096;
@@ -52,9 +66,17 @@ export function changeSince(path: string, cursor: Cursor): "none" | "appended" |
   return withFile(path, (fd) => {
     const { size, mtimeMs } = fstatSync(fd);
     if (size < cursor.file.size || fingerprintOf(fd, cursor.offset) !== cursor.file.fingerprint) return "rewritten";
-    if (size > cursor.file.size) return splitsLine(fd, cursor.offset) ? "rewritten" : "appended";
+    if (size > cursor.file.size)
+      return splitsLine(fd, cursor.offset) || relinks(fd, cursor, size) ? "rewritten" : "appended";
     return mtimeMs === cursor.file.modifiedAt ? "none" : "rewritten";
   });
+}
+
+/** Whether what was appended holds the parent of an entry that has been read. */
+function relinks(fd: number, cursor: Cursor, size: number): boolean {
+  if (cursor.absentParents.length === 0) return false;
+  const appended = recordsFrom(fd, cursor, size);
+  return cursor.absentParents.length >= MAX_PROBLEMS || cursor.absentParents.some((id) => appended.has(id));
 }
 
 /** A last line without a line feed was read as whole. If it has since grown, it has to be read again. */

@@ -1,7 +1,8 @@
 import type { Cursor } from "./cursor.ts";
 import { type Entry, ordinalId, toEntry } from "./entry.ts";
 import { asText, type Fields } from "./fields.ts";
-import { problemAt, report } from "./problems.ts";
+import { MAX_PROBLEMS, report } from "./problems.ts";
+import { isMisnamed } from "./unknown-fields.ts";
 
 interface Known {
   id: string;
@@ -16,7 +17,7 @@ export class KnownIds {
   /** The parents of lost records, where those were legible. */
   readonly lostParents = new Map<string, string | null>();
   /** For an id that is referred to but absent, its first child. */
-  readonly orphans = new Map<string, { id: string; rawId: string; line: number; parentId: string | null }>();
+  readonly orphans = new Map<string, { id: string; parentId: string | null }>();
 }
 
 /** Gives each record a unique id and an earlier parent, so that whatever the file holds, the entries form a tree. */
@@ -43,8 +44,24 @@ export class Linker {
     this.#cursor.afterLoss = true;
   }
 
+  /** Whether a record names a parent that has not been read. */
+  lacksParent(raw: Fields): boolean {
+    const parentId = asText(raw.id) && asText(raw.parentId);
+    return parentId !== "" && parentId !== this.#cursor.last?.rawId && !this.known.entries.has(parentId);
+  }
+
+  /** Notes the newest record in the file, if it is not being linked now. Pi resumes from it all the same. */
+  pass(rawId: string): void {
+    this.#cursor.last = { id: this.known.entries.get(rawId)?.id ?? rawId, rawId };
+    this.#cursor.afterLoss = false;
+  }
+
   /** Null for a record that only repeats an earlier one. `bridged` means that Pi would not find the parent. */
-  link(raw: Fields, length: number): { entry: Entry; bridged: boolean } | null {
+  link(
+    raw: Fields,
+    { line, length }: { line: number; length: number },
+    isInCycle: boolean,
+  ): { entry: Entry; bridged: boolean } | null {
     const cursor = this.#cursor;
     const rawId = asText(raw.id);
     const follows = !rawId || (raw.parentId === cursor.last?.rawId && raw.parentId !== rawId);
@@ -57,35 +74,35 @@ export class Linker {
       earlier.rawParentId === raw.parentId &&
       earlier.length === length
     ) {
-      report(cursor.problems, cursor.line, "repeatedEntry");
+      report(cursor.problems, line, "repeatedEntry");
+      this.pass(rawId);
       return null;
     }
-    if (earlier) report(cursor.problems, cursor.line, "repeatedId");
+    if (earlier) report(cursor.problems, line, "repeatedId");
     const id = earlier ? `${rawId}~${cursor.ordinal}` : rawId || ordinalId(cursor.ordinal);
-    const { parentId, bridged } = rawId ? this.#parentOf(raw, id) : this.#inFileOrder();
+    const { parentId, bridged } = rawId ? this.#parentOf(raw, id, line, isInCycle) : this.#inFileOrder(line);
     const entry = toEntry(raw, id, parentId);
     if (cursor.problems.length > 0) this.#redirect(entry);
-    if (rawId) {
-      this.#known.entries.set(rawId, { id, rawParentId: raw.parentId, timestamp: raw.timestamp, length });
-      if (this.#known.orphans.size > 0) this.#explainOrphan(rawId);
-    }
+    if (entry.type === "unknown" && isMisnamed(raw)) report(cursor.problems, line, "unknownType");
+    if (rawId) this.#known.entries.set(rawId, { id, rawParentId: raw.parentId, timestamp: raw.timestamp, length });
     cursor.last = { id, rawId };
     cursor.afterLoss = false;
     return { entry, bridged };
   }
 
   /** Format 1 has no ids. `pi --fork` stamps a later version on such a file without adding them. */
-  #inFileOrder(): { parentId: string | null; bridged: boolean } {
-    const { header, last, problems, line } = this.#cursor;
+  #inFileOrder(line: number): { parentId: string | null; bridged: boolean } {
+    const { header, last, problems } = this.#cursor;
     const bridged = (header?.version ?? 1) > 1;
     if (bridged && last?.rawId !== "") report(problems, line, "missingId");
     return { parentId: last?.id ?? null, bridged };
   }
 
-  #parentOf(raw: Fields, id: string): { parentId: string | null; bridged: boolean } {
-    const { last, afterLoss, problems, line } = this.#cursor;
+  #parentOf(raw: Fields, id: string, line: number, isInCycle: boolean): { parentId: string | null; bridged: boolean } {
+    const { last, afterLoss, problems, absentParents } = this.#cursor;
     if (raw.parentId === null) return { parentId: null, bridged: false };
     const rawParentId = asText(raw.parentId);
+    if (!rawParentId && last) report(problems, line, "missingParent");
     if (!rawParentId) return { parentId: last?.id ?? null, bridged: last !== null };
     const parentId = rawParentId === last?.rawId ? last.id : this.known.entries.get(rawParentId)?.id;
     if (parentId) return { parentId, bridged: false };
@@ -93,10 +110,12 @@ export class Linker {
     const { lostParents, orphans, entries } = this.known;
     const sibling = orphans.get(rawParentId);
     if (sibling) return { parentId: sibling.parentId, bridged: true };
-    if (!afterLoss && !lostParents.has(rawParentId)) report(problems, line, "missingParent");
+    if (isInCycle) report(problems, line, "parentCycle");
+    else if (!afterLoss && !lostParents.has(rawParentId)) report(problems, line, "missingParent");
+    if (!isInCycle && absentParents.length < MAX_PROBLEMS) absentParents.push(rawParentId);
     const grandparent = lostParents.get(rawParentId);
     const bridge = grandparent === null ? null : (entries.get(grandparent ?? "")?.id ?? last?.id ?? null);
-    orphans.set(rawParentId, { id, rawId: asText(raw.id), line, parentId: bridge });
+    orphans.set(rawParentId, { id, parentId: bridge });
     return { parentId: bridge, bridged: true };
   }
 
@@ -107,19 +126,5 @@ export class Linker {
     const { entries, orphans } = this.known;
     const kept = entries.get(entry.firstKeptEntryId) ?? orphans.get(entry.firstKeptEntryId);
     if (kept) entry.firstKeptEntryId = kept.id;
-  }
-
-  /** A parent that was reported missing has turned up: name the real cause. */
-  #explainOrphan(rawId: string): void {
-    const { entries, orphans } = this.#known;
-    const orphan = orphans.get(rawId);
-    if (!orphan) return;
-    orphans.delete(rawId);
-    const { problems } = this.#cursor;
-    const index = problems.findIndex(({ line, kind }) => line === orphan.line && kind === "missingParent");
-    if (index < 0) return;
-    const ancestors = new Set<string>();
-    for (let at = rawId; at && !ancestors.has(at); at = asText(entries.get(at)?.rawParentId)) ancestors.add(at);
-    problems[index] = problemAt(orphan.line, ancestors.has(orphan.rawId) ? "parentCycle" : "laterParent");
   }
 }

@@ -3,7 +3,7 @@ import { emptySummary } from "@plimsoll/engine/index/indexer";
 import type { EntryPlace, Listing, SessionFormat, SessionSummary } from "@plimsoll/engine/index/records";
 import { fingerprintOf, type Spend } from "@plimsoll/engine/index/spend";
 import type { IsWithheld } from "@plimsoll/engine/removal/withheld-entries";
-import type { Cursor } from "./cursor.ts";
+import { type Cursor, changeSince } from "./cursor.ts";
 import type { Entry } from "./entry.ts";
 import { entryText } from "./entry-text.ts";
 import { NO_MODEL } from "./messages.ts";
@@ -101,5 +101,9 @@ function list(
 /** Pi's session files, as the engine's indexer reads them. */
 export const piFormat: SessionFormat = {
   list,
+  canResume(path, { cursor }): boolean {
+    const { reader }: Progress = JSON.parse(cursor);
+    return !reader || changeSince(path, reader) !== "rewritten";
+  },
   textsAt: (path, places) => loadEntries(path, places).map((entry) => entry && entryText(entry)),
 };

@@ -18,8 +18,9 @@ const MESSAGES = {
   repeatedId: "This entry has the id of an earlier one. Both are kept; later entries follow the newer.",
   missingId: "Entries from here have no id and were read in file order. Pi would lose them on resume.",
   missingParent: "This entry's parent is not in the file, so it follows the one before. Pi would lose earlier history.",
-  laterParent: "This entry's parent comes later in the file, so it follows the entry before it instead.",
   parentCycle: "This entry's parents form a cycle, which hangs Pi. It follows the entry before it instead.",
+  unknownType:
+    "This entry looks like a message, a summary or an edit, but Pi does not know its type. It is left out of every call, here and in Pi.",
   tooManyProblems: `There is more damage from here on; only the first ${MAX_PROBLEMS} problems are listed.`,
 };
 

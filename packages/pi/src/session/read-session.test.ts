@@ -1,4 +1,5 @@
 import { appendFileSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import { SessionManager } from "@earendil-works/pi-coding-agent";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
@@ -14,6 +15,7 @@ import {
 import { changeSince } from "./cursor.ts";
 import { MAX_LINE_BYTES, MAX_PROBLEMS } from "./problems.ts";
 import { loadEntries, readSession } from "./read-session.ts";
+import { SessionTree } from "./tree.ts";
 
 function read(path, cursor?) {
   const entries = [];
@@ -72,8 +74,12 @@ test("oh-my-pi's title and model, format 2's role, and unknown types and roles a
     { type: "credential_pin", hash: "h" },
     message({ role: "narrator", content: "once" }),
   ];
-  const { title, entries } = readRows([{ type: "title", title: "Cart" }, header({ version: 2 }), ...chain(rows)]);
-  expect(title).toBe("Cart");
+  const { title, entries, problems } = readRows([
+    { type: "title", title: "Cart" },
+    header({ version: 2 }),
+    ...chain(rows),
+  ]);
+  expect([title, problems]).toEqual(["Cart", []]);
   expect(entries).toMatchObject([
     { model: "openai/gpt", line: 3 },
     { message: { role: "note", source: "extension" } },
@@ -117,7 +123,15 @@ test.each([
   ],
   ["a cycle", [{ ...e1, parentId: "e3" }, e2, e3], ["~>e1", "e1>e2", "e2>e3"], ["2 parentCycle"]],
   ["its own parent", [e1, { ...e2, parentId: "e2" }], [">e1", "e1~>e2"], ["3 parentCycle"]],
-  ["a parent that comes later", [e1, e3, e2], [">e1", "e1~>e3", "e1>e2"], ["3 laterParent"]],
+  [
+    "a cycle further on",
+    [{ ...e4, parentId: "e2" }, { ...e2, parentId: "e3" }, e3],
+    ["~>e3", "e3>e2", "e2>e4"],
+    ["4 parentCycle"],
+  ],
+  ["a missing parent further on", [e1, e4, e3], [">e1", "e1~>e3", "e3>e4"], ["4 missingParent"]],
+  ["an entry that names no parent", [e1, { ...e2, parentId: undefined }], [">e1", "e1~>e2"], ["3 missingParent"]],
+  ["a misspelt type", [e1, { ...e2, type: "mesage" }, e3], [">e1", "e1>e2", "e2>e3"], ["3 unknownType"]],
   ["a repeated line", [e1, e2, e2, e3], [">e1", "e1>e2", "e2>e3"], ["4 repeatedEntry"]],
   [
     "a repeated id",
@@ -137,6 +151,23 @@ test.each([
   const session = read(path);
   expect(session).toMatchObject({ links, found, header: { id: "session-1" } });
   expect(session.entries).toMatchObject(loadEntries(path, session.entries));
+});
+
+test("lines in any order give the tree that Pi builds, and the branch that it resumes", async () => {
+  const rows = chain([user("a"), reply("b"), user("c"), reply("d"), { ...user("e"), parentId: "e2" }, reply("f")]);
+  const shuffled = fc.shuffledSubarray(rows, { minLength: rows.length });
+  const property = fc.property(shuffled, fc.option(fc.constantFrom(...rows)), (lines, repeated) => {
+    const path = fileWith(jsonLines([header(), ...lines, ...(repeated ? [repeated] : [])]));
+    const { entries, links, problems, cursor } = read(path);
+    expect(links.toSorted()).toEqual(rows.map(({ id, parentId }) => `${parentId ?? ""}>${id}`).sort());
+    expect(problems.map(({ kind }) => kind)).toEqual(repeated ? ["repeatedEntry"] : []);
+    const tree = new SessionTree();
+    for (const entry of entries) tree.add(entry);
+    tree.resumesAt = cursor.last.id;
+    const ids = (branch) => branch.map(({ id }) => id);
+    expect(ids(tree.branchThrough())).toEqual(ids(SessionManager.open(path).getBranch()));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
 test("the whole record is recovered wherever the one before it was torn", () => {
@@ -184,7 +215,11 @@ test("reading a file as it grows, by any bytes at a time, equals reading it whol
     half(e3) + JSON.stringify({ ...e4, id: "g" }),
   ];
   const path = fileWith("");
-  for (const text of [jsonLines(rows), jsonLines(format1).replaceAll("\n", "\r\n")]) {
+  for (const text of [
+    jsonLines(rows),
+    jsonLines([header(), e1, e4, e3, e2]),
+    jsonLines(format1).replaceAll("\n", "\r\n"),
+  ]) {
     const bytes = Buffer.from(text);
     const withoutLengths = (entries) => entries.map(({ length, ...entry }) => entry);
     const whole = read(fileWith(bytes));

@@ -4,6 +4,7 @@ import { fstatSync } from "node:fs";
 import { type Cursor, fingerprintOf, type SessionHeader, startCursor, withFile } from "./cursor.ts";
 import { type Entry, toEntry } from "./entry.ts";
 import { asAmount, asText, asTime, type Fields } from "./fields.ts";
+import { fieldsOf, type LaterRecord, recordsFrom, unreadAncestors } from "./later-records.ts";
 import { bytesAt, type Line, linesOf } from "./lines.ts";
 import { type KnownIds, Linker } from "./linker.ts";
 import { type Problem, problemAt, report } from "./problems.ts";
@@ -34,16 +35,16 @@ export interface SessionRead {
 }
 
 /**
- * Visits each entry after `from`, in file order. Ids are unique, and a parent always comes before its children.
+ * Visits each entry after `from`, in file order, except that a parent always comes before its children. Ids are unique.
  * Check `changeSince` before passing a cursor. Damage is reported; only a failure to read the file throws.
  */
 export function readSession(path: string, visit: EntryVisitor, from?: Cursor): SessionRead {
   return withFile(path, (fd) => {
     const { size, mtimeMs } = fstatSync(fd);
     const cursor = from ? structuredClone(from) : startCursor();
-    const torn = new Scan(fd, cursor, visit).readTo(size);
+    const torn = new Scan(fd, cursor, visit, size).read();
     cursor.file = { size, modifiedAt: mtimeMs, fingerprint: fingerprintOf(fd, cursor.offset) };
-    const problems = [...cursor.problems];
+    const problems = cursor.problems.toSorted((a, b) => a.line - b.line);
     if (!cursor.header && !cursor.last) problems.splice(0, problems.length, problemAt(1, "notASession"));
     else if (!cursor.header) problems.unshift(problemAt(1, "missingHeader"));
     if (torn && (cursor.header || cursor.last)) problems.push(problemAt(cursor.line, "tornLine"));
@@ -83,10 +84,15 @@ class Scan {
   readonly #cursor: Cursor;
   readonly #visit: EntryVisitor;
   readonly #linker: Linker;
+  readonly #size: number;
+  /** The rest of the file, once an entry has come before its parent, and the offsets of those taken early. */
+  #later: Map<string, LaterRecord> | undefined;
+  readonly #takenEarly = new Set<number>();
   /** Where the record in hand starts. */
   #position = 0;
 
-  constructor(fd: number, cursor: Cursor, visit: EntryVisitor) {
+  constructor(fd: number, cursor: Cursor, visit: EntryVisitor, size: number) {
+    this.#size = size;
     this.#fd = fd;
     this.#cursor = cursor;
     this.#visit = visit;
@@ -94,10 +100,10 @@ class Scan {
   }
 
   /** Returns whether the last line is torn. The cursor then stays before it. */
-  readTo(size: number): boolean {
+  read(): boolean {
     const cursor = this.#cursor;
     const onCut = (): void => report(cursor.problems, cursor.line, "nestedTooDeeply");
-    for (const line of linesOf(this.#fd, cursor.offset, size)) {
+    for (const line of linesOf(this.#fd, cursor.offset, this.#size)) {
       if (this.#inPreamble() && cursor.line > MAX_PREAMBLE_LINES) break;
       const raw = line.bytes && parseRecord(line.bytes, onCut);
       if (raw) this.#take(raw, line.offset, line.length, false);
@@ -119,14 +125,33 @@ class Scan {
       else cursor.header = toHeader(raw);
     } else if (this.#inPreamble() && !looksLikeEntry(raw)) {
       if (raw.type === "title") cursor.title = asText(raw.title).trim().slice(0, 500);
-    } else {
+    } else if (this.#takenEarly.has(offset)) this.#linker.pass(asText(raw.id));
+    else {
       this.#position = offset;
-      const linked = this.#linker.link(raw, length);
-      if (!linked) return;
-      // Pi chains a format 1 file in line order, so there it loses the damaged line alone.
-      const bridged = linked.bridged || (recovered && raw.id !== undefined);
-      this.#visit(linked.entry, { line: cursor.line, offset, length, bridged });
+      if (this.#linker.lacksParent(raw)) this.#takeAncestors(raw);
+      this.#link(raw, { line: cursor.line, offset, length }, recovered);
     }
+  }
+
+  #takeAncestors(child: Fields): void {
+    const { entries } = this.#linker.known;
+    this.#later ??= recordsFrom(this.#fd, this.#cursor, this.#size);
+    for (const record of unreadAncestors(child, this.#later, (id) => entries.has(id))) {
+      const raw = fieldsOf(this.#fd, record);
+      if (!raw) throw new Error("The file changed while it was being read. Try again.");
+      this.#takenEarly.add(record.offset);
+      this.#link(raw, record, false);
+    }
+  }
+
+  #link(raw: Fields, at: Omit<Place, "bridged">, recovered: boolean): void {
+    // A parent that is in the file has been read by now, unless it descends from this entry.
+    const isInCycle = this.#later?.has(asText(raw.parentId)) === true;
+    const linked = this.#linker.link(raw, at, isInCycle);
+    if (!linked) return;
+    // Pi chains a format 1 file in line order, so there it loses the damaged line alone.
+    const bridged = linked.bridged || (recovered && raw.id !== undefined);
+    this.#visit(linked.entry, { line: at.line, offset: at.offset, length: at.length, bridged });
   }
 
   /** Returns false for a line that may yet be completed. */
@@ -146,8 +171,8 @@ class Scan {
   }
 
   #readEarlierIds(): KnownIds {
-    const scan = new Scan(this.#fd, startCursor(), () => {});
-    scan.readTo(this.#position);
+    const scan = new Scan(this.#fd, startCursor(), () => {}, this.#position);
+    scan.read();
     return scan.#linker.known;
   }
 }

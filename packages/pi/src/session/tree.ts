@@ -5,8 +5,10 @@ interface TreeNode {
 
 /** A session's entries. The reader gives parents before children, so there is no cycle, and nothing here recurses. */
 export class SessionTree<Node extends TreeNode> {
-  /** In file order. */
+  /** As the reader gave them. */
   readonly nodes: Node[] = [];
+  /** The entry that Pi resumes from: the file's last, which in a reordered file need not be the last here. */
+  resumesAt: string | undefined;
   readonly #indexes = new Map<string, number>();
   readonly #parents: number[] = [];
   readonly #childCounts: number[] = [];
@@ -28,7 +30,7 @@ export class SessionTree<Node extends TreeNode> {
     return this.#childCounts[this.#indexes.get(id) ?? -1] ?? 0;
   }
 
-  /** The end of each branch, in file order. Pi resumes at the last. */
+  /** The end of each branch, in file order. */
   leaves(): Node[] {
     return this.nodes.filter((_, index) => this.#childCounts[index] === 0);
   }
@@ -43,14 +45,15 @@ export class SessionTree<Node extends TreeNode> {
   /** The newest branch that holds an entry, root to leaf. With no id, or an unknown one, the one that Pi resumes. */
   branchThrough(id?: string): Node[] {
     const start = id === undefined ? undefined : this.#indexes.get(id);
-    const leaf = this.nodes[start === undefined ? this.nodes.length - 1 : this.#newestBelow(start)];
+    const resumed = this.#indexes.get(this.resumesAt ?? "") ?? this.nodes.length - 1;
+    const leaf = this.nodes[start === undefined ? resumed : this.#newestBelow(start, resumed)];
     return leaf ? this.pathTo(leaf.id) : [];
   }
 
-  #newestBelow(start: number): number {
+  #newestBelow(start: number, resumed: number): number {
     const below = new Uint8Array(this.nodes.length);
     below[start] = 1;
     for (let index = start + 1; index < below.length; index++) below[index] = below[this.#parents[index] ?? -1] ?? 0;
-    return below.lastIndexOf(1);
+    return below[resumed] ? resumed : below.lastIndexOf(1);
   }
 }

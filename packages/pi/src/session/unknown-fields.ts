@@ -37,6 +37,19 @@ const MESSAGE_FIELDS = new Map([
   ["branchSummary", "summary fromId"],
 ]);
 
+/** The fields by which to know each kind of entry that changes what the model is sent. */
+const TELLING_FIELDS = [
+  ["summary", "firstKeptEntryId"],
+  ["summary", "fromId"],
+  ["customType", "content"],
+  ["targetId", "replacement"],
+];
+
+/** Whether a record of an unknown type is one of Pi's own that has lost its name. Forks of Pi add types of their own. */
+export function isMisnamed(raw: Fields): boolean {
+  return "role" in asFields(raw.message) || TELLING_FIELDS.some((names) => names.every((name) => name in raw));
+}
+
 /** For an unknown type or role, that is everything but the links and the time. */
 export function unknownFieldsOf(entry: Entry): Fields {
   const fields = without(entry.raw, `type id parentId timestamp ${ENTRY_FIELDS[entry.type]}`);
