@@ -1,40 +1,16 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { emptyTally } from "@plimsoll/core/quality/tally";
+import { storedTally, storeSamples } from "@plimsoll/engine/quality/sample-store";
 import { ScoreCache, scoreCachePath } from "@plimsoll/engine/quality/score-cache";
 import { VectorCache } from "@plimsoll/engine/semantic/vector-cache";
-import Sqlite from "better-sqlite3";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { startHost } from "../support/inspector-host.ts";
 import { scratchAgentDir } from "../support/library.ts";
 import { startWithPlimsoll, storedFiles } from "../support/plimsoll-pi.ts";
 import { chain, header, jsonLines, reply, scratchFolder, sessionFile, user } from "../support/session-files.ts";
 import { answer, askerOf, databaseIn, run } from "./command.ts";
-
-const execute = (path: string, sql: string) => void new Sqlite(path).exec(sql).close();
-const overwrite = (path: string, byte: number, from: number, to?: number) =>
-  writeFileSync(path, readFileSync(path).fill(byte, from, to));
-
-const corrupt = {
-  "not a database": (path: string) => overwrite(path, 120, 0),
-  "garbled past its first page": (path: string) => overwrite(path, 120, 4096),
-  "cut short": (path: string) => writeFileSync(path, readFileSync(path).subarray(0, 5000)),
-};
-
-const unusable = {
-  "a folder": {
-    cause: /unable to open/,
-    make(path: string) {
-      rmSync(path);
-      mkdirSync(path);
-    },
-  },
-  // A write version above 2 stops root too.
-  "read-only": { cause: /readonly/, make: (path: string) => overwrite(path, 3, 18, 19) },
-  "of a newer schema": {
-    cause: /newer Plimsoll/,
-    make: (path: string) => execute(path, "INSERT INTO migrations (name, checksum) VALUES ('future', '')"),
-  },
-};
+import { corrupt, execute, garble, unusable } from "./damage.ts";
 
 const BIRDS = [user("Where is the heron?"), reply("Gone.")];
 
@@ -46,14 +22,19 @@ describe("a command", () => {
   }
 
   const damagedRow = (path: string) => execute(path, "UPDATE sessions SET summary = substr(summary, 2)");
-  it.each(Object.entries({ ...corrupt, "damaged inside a row": damagedRow }))(
-    "gives the same answer from an index that is %s",
-    async (_, damage) => {
-      const { agentDir, hits } = await indexed();
-      damage(databaseIn(agentDir));
-      expect([hits.length, await answer(agentDir, "search", "heron")]).toEqual([1, hits]);
-    },
-  );
+  it.each(
+    Object.entries({
+      ...corrupt,
+      "damaged inside a row": damagedRow,
+      "garbled in its entries": (path) => garble(path, "entries"),
+    }),
+  )("names an index that is %s, and gives the same answer", async (_, damage) => {
+    const { agentDir, hits } = await indexed();
+    damage(databaseIn(agentDir));
+    const { stdout, stderr } = await run(agentDir, ["search", "heron", "--json"]);
+    expect([hits.length, JSON.parse(stdout)]).toEqual([1, hits]);
+    expect(stderr.trim().split("\n")).toEqual([expect.stringContaining(`${databaseIn(agentDir)} was damaged (`)]);
+  });
 
   it.each(Object.entries(unusable))("names an index that is %s, and still inspects a path", async (_, fault) => {
     const { agentDir, session, pathOf } = await indexed();
@@ -92,6 +73,39 @@ it.each([...Object.entries(corrupt), ...everyFault])(
     cache.close();
   },
 );
+
+describe("the quality samples", () => {
+  function stored() {
+    const [agentDir, told] = [scratchFolder(), []];
+    const tell = (notice) => told.push(notice);
+    const store = () =>
+      storeSamples(agentDir, [{ time: 1, model: "m", tally: { ...emptyTally(), calls: 1 } }], 9, tell);
+    store();
+    const path = join(agentDir, "plimsoll/data/quality-samples.db");
+    return { path, told, store, calls: () => storedTally(agentDir, tell).calls };
+  }
+
+  it.each(
+    Object.entries({
+      ...corrupt,
+      "garbled in their table": (path) => garble(path, "samples"),
+      "damaged inside a row": (path) => execute(path, "UPDATE samples SET tally = substr(tally, 2)"),
+    }),
+  )("are named and counted afresh if their file is %s", (_, damage) => {
+    const { path, told, store, calls } = stored();
+    damage(path);
+    expect(calls()).toBe(0);
+    store();
+    expect([calls(), told]).toEqual([1, [expect.stringContaining(`${path} was damaged (`)]]);
+  });
+
+  it.each(Object.entries(unusable))("are named if their file is %s", (_, { make, cause }) => {
+    const { path, store } = stored();
+    make(path);
+    expect(store).toThrow(cause);
+    expect(store).toThrow(path);
+  });
+});
 
 describe("the vector cache", () => {
   const embedder = { id: "lengths", embed: async (texts) => texts.map(({ length }) => Float32Array.of(length)) };

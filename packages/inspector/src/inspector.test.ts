@@ -1,5 +1,6 @@
 import { appendFileSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchAgentDir, WORKER_FILE } from "../../../test/support/library.ts";
 import { writeFiles } from "../../../test/support/pi-home.ts";
@@ -52,10 +53,11 @@ test("saves a long session's timeline, and uses it only while the file is as it 
   const { ask, inspector } = start(place);
   await eventually(saved).toHaveLength(1);
   const [{ key }] = await ask("sessions");
-  const [sources, answer] = readFileSync(saved()[0], "utf8").split("\n");
+  const [heading, answer] = readFileSync(saved()[0], "utf8").split("\n");
   const view = JSON.parse(answer);
   expect(view).toEqual(await ask("session", { key, leafId: view.leafId }));
-  writeFileSync(saved()[0], `${sources}\n"from the cache"`);
+  const planted = '"from the cache"';
+  writeFileSync(saved()[0], `${JSON.stringify({ ...JSON.parse(heading), checksum: crc32(planted) })}\n${planted}`);
   expect(await ask("session", { key })).toBe("from the cache");
 
   appendFileSync(path, jsonLines(chain([...turns, ...rows]).slice(-2)));

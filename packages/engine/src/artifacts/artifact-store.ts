@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rm, stat, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { cachePath } from "../storage/cache-location.ts";
 import { writeWhole } from "../storage/whole-file.ts";
 
 interface StoredFile {
@@ -21,7 +22,7 @@ export class ArtifactStore {
   readonly folder: string;
 
   constructor(agentDir: string) {
-    this.folder = join(agentDir, "plimsoll", "cache", "artifacts");
+    this.folder = cachePath(agentDir, "artifacts");
   }
 
   /** Stores a text, or repairs its damaged object. Says whether it had to write. */

@@ -1,5 +1,5 @@
 import type { Database, Statement } from "better-sqlite3";
-import { type OpenOptions, openCacheDatabase } from "../storage/cache-database.ts";
+import { type OpenOptions, openCacheDatabase, storedJson } from "../storage/cache-database.ts";
 import type { FileState } from "./file-state.ts";
 import type { EntryPlace, IndexedSession, Listing } from "./records.ts";
 import { MIGRATIONS } from "./schema.ts";
@@ -44,12 +44,7 @@ const SELECT_SESSIONS = `SELECT id AS row, path, stamp, size, checksum, entries,
 const SELECT_PLACES = "SELECT entry_id AS id, offset, length FROM entries";
 
 function toSession({ stamp, size, checksum, summary, ...rest }: StoredSession): IndexedSession {
-  try {
-    return { ...rest, state: { stamp, size, checksum }, summary: JSON.parse(summary) };
-  } catch (cause) {
-    // SQLite has no checksums, so it does not notice damage inside a value.
-    throw Object.assign(new Error("a session's row is damaged", { cause }), { code: "SQLITE_CORRUPT" });
-  }
+  return { ...rest, state: { stamp, size, checksum }, summary: storedJson(summary) };
 }
 
 /**

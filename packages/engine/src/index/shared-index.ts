@@ -1,36 +1,23 @@
-import { statSync } from "node:fs";
-import { deleteCacheDatabase, explained, isCorruption, type OpenOptions } from "../storage/cache-database.ts";
+import { deleteCacheDatabase, type OpenOptions } from "../storage/cache-database.ts";
+import { CacheFile } from "../storage/cache-file.ts";
 import { SessionIndex } from "./session-index.ts";
 
-const connections = new Map<string, { index: SessionIndex; inode: bigint | undefined }>();
+const shared = new Map<string, CacheFile<SessionIndex>>();
 
-function inodeOf(path: string): bigint | undefined {
-  return statSync(path, { bigint: true, throwIfNoEntry: false })?.ino;
+export function indexFile(path: string, options: OpenOptions): CacheFile<SessionIndex> {
+  return new CacheFile(path, (how) => new SessionIndex(path, how), options);
 }
 
 export function closeIndex(path: string): void {
-  connections.get(path)?.index.close();
-  connections.delete(path);
+  shared.get(path)?.close();
+  shared.delete(path);
 }
 
-/**
- * Lends this thread's connection. The cache may be deleted at any time, so a connection to a file that is gone is
- * replaced. A file that proves corrupt is deleted before the error is thrown, and the next use starts afresh.
- */
-export function withIndex<Result>(path: string, use: (index: SessionIndex) => Result, options?: OpenOptions): Result {
-  if (connections.get(path)?.inode !== inodeOf(path)) closeIndex(path);
-  let connection = connections.get(path);
-  try {
-    connection ??= { index: new SessionIndex(path, options), inode: inodeOf(path) };
-    connections.set(path, connection);
-    return use(connection.index);
-  } catch (error) {
-    if (isCorruption(error)) {
-      closeIndex(path);
-      if (inodeOf(path) === connection?.inode) deleteCacheDatabase(path);
-    }
-    throw explained(error, path);
-  }
+/** Lends this thread's connection. That a damaged index was replaced is said on stderr. */
+export function withIndex<Result>(path: string, use: (index: SessionIndex) => Result): Result {
+  const file = shared.get(path) ?? indexFile(path, { onReplaced: console.error });
+  shared.set(path, file);
+  return file.use(use);
 }
 
 /** Opens the index first, so that one from a newer Plimsoll is refused and not deleted. */

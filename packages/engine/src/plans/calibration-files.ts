@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { type Calibration, COLD_CALIBRATION } from "@plimsoll/core/tokens/calibration";
 import * as z from "zod";
+import { cachePath } from "../storage/cache-location.ts";
 import { writeWhole } from "../storage/whole-file.ts";
 
 const storedCalibration = z.object({
@@ -15,7 +16,7 @@ const storedCalibration = z.object({
 /** One file for each exact model, so that two Pis on different models never write over each other. */
 function pathOf(agentDir: string, model: string): string {
   const name = createHash("sha256").update(model).digest("hex").slice(0, 32);
-  return join(agentDir, "plimsoll", "cache", "calibration", `${name}.json`);
+  return cachePath(agentDir, "calibration", `${name}.json`);
 }
 
 /** Undefined if there is none that can be used. It is a cache: the model is then calibrated again. */

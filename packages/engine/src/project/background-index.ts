@@ -1,7 +1,8 @@
 import { type ChildProcess, execFile } from "node:child_process";
-import { statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { constants, setPriority } from "node:os";
 import { dirname } from "node:path";
+import { CacheFile } from "../storage/cache-file.ts";
 import { ProjectIndex } from "./project-index.ts";
 import type { RefreshJob, Survey } from "./refresh.ts";
 
@@ -13,14 +14,14 @@ export class BackgroundIndex {
   /** What the last pass found, or why it failed. */
   outcome: { survey: Survey } | { fault: string } | undefined;
   readonly #program: string;
-  readonly #onFault: (message: string) => void;
+  readonly #tell: (message: string) => void;
   #child: ChildProcess | undefined;
   #next: RefreshJob | undefined;
-  #open: { index: ProjectIndex; identity: string } | undefined;
+  #file: CacheFile<ProjectIndex> | undefined;
 
-  /** `program` is the path of the built indexer. */
-  constructor(program: string, onFault: (message: string) => void) {
-    [this.#program, this.#onFault] = [program, onFault];
+  /** `program` is the path of the built indexer. `tell` is given each fault, in a sentence for the user. */
+  constructor(program: string, tell: (message: string) => void) {
+    [this.#program, this.#tell] = [program, tell];
   }
 
   get isRefreshing(): boolean {
@@ -38,11 +39,13 @@ export class BackgroundIndex {
       this.#child = undefined;
       try {
         if (error) throw new Error(causeIn(stderr) ?? `the indexer ended with ${error.signal ?? error.code}`);
-        this.outcome = { survey: JSON.parse(stdout) };
+        const { survey, notices }: { survey: Survey; notices: string[] } = JSON.parse(stdout);
+        this.outcome = { survey };
+        for (const notice of notices) this.#tell(notice);
         if (this.#next) this.refresh(this.#next);
       } catch (fault) {
         this.outcome = { fault: (fault as Error).message };
-        this.#onFault(this.outcome.fault);
+        this.#tell(`Could not index the project: ${this.outcome.fault}`);
       }
     });
     this.#child = child;
@@ -53,26 +56,22 @@ export class BackgroundIndex {
     }
   }
 
-  /** The index as far as it is written, if there is one. It never waits for a lock. */
-  current(database: string): ProjectIndex | undefined {
-    const stats = statSync(database, { throwIfNoEntry: false });
-    // The cache may have been deleted, and made again.
-    const identity = stats && `${database}:${stats.ino}`;
-    if (this.#open?.identity !== identity) this.#closeIndex();
-    if (identity) this.#open ??= { index: new ProjectIndex(database, { lockWaitMs: 0 }), identity };
-    return this.#open?.index;
+  /** Reads the index as far as it is written, if there is one. It never waits for a lock. */
+  read<Result>(database: string, use: (index: ProjectIndex) => Result): Result | undefined {
+    if (!existsSync(database)) return undefined;
+    const options = { lockWaitMs: 0, onReplaced: this.#tell };
+    if (this.#file?.path !== database) {
+      this.#file?.close();
+      this.#file = new CacheFile(database, (how) => new ProjectIndex(database, how), options);
+    }
+    return this.#file.useOrRenew(use);
   }
 
   /** Ends the pass that is under way. What it has stored stays. */
   stop(): void {
     this.#child?.kill();
     this.#child = this.#next = undefined;
-    this.#closeIndex();
-  }
-
-  #closeIndex(): void {
-    this.#open?.index.close();
-    this.#open = undefined;
+    this.#file?.close();
   }
 }
 

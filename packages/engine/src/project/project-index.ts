@@ -4,7 +4,7 @@ import { dirname, join, posix } from "node:path";
 import type { Declaration, ProjectSource } from "@plimsoll/core/project/source";
 import type { Database } from "better-sqlite3";
 import { deleteCacheDatabase, type OpenOptions, openCacheDatabase } from "../storage/cache-database.ts";
-import { cacheDatabasePath } from "../storage/cache-location.ts";
+import { cachePath } from "../storage/cache-location.ts";
 import type { Migrations } from "../storage/migrations.ts";
 import { linesOfFile, stampOfFile } from "./project-file.ts";
 
@@ -39,7 +39,7 @@ const MOST_DECLARATIONS = 300;
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
 export function projectIndexFolder(agentDir: string): string {
-  return join(dirname(cacheDatabasePath(agentDir)), "projects");
+  return cachePath(agentDir, "projects");
 }
 
 export function projectIndexPath(agentDir: string, root: string): string {
@@ -67,7 +67,6 @@ export class ProjectIndex {
 
   constructor(path: string, options?: OpenOptions) {
     this.#db = openCacheDatabase(path, MIGRATIONS, options);
-    this.#db.pragma("synchronous = NORMAL");
   }
 
   /** The index joined to the live files. `root` is a real path. */

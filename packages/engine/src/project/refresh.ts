@@ -1,5 +1,6 @@
 import type { Settings } from "@plimsoll/core/config/schema";
 import { type Exclusion, exclusionOf } from "@plimsoll/core/project/file-rules";
+import type { OpenOptions } from "../storage/cache-database.ts";
 import { DeclarationParser } from "./declarations.ts";
 import { linesOfFile, stampOfFile } from "./project-file.ts";
 import { type IndexedFile, ProjectIndex, pruneBeside } from "./project-index.ts";
@@ -24,10 +25,10 @@ export interface Survey {
 const BATCH_MS = 200;
 
 /** Brings a project's index up to date, reading only the files that have changed. It blocks its thread. */
-export async function refreshIndex(job: RefreshJob, grammarFolder: string): Promise<Survey> {
+export async function refreshIndex(job: RefreshJob, grammarFolder: string, options?: OpenOptions): Promise<Survey> {
   const { wanted, leftOut } = chooseFiles(job);
   const parser = new DeclarationParser(grammarFolder);
-  const index = new ProjectIndex(job.database);
+  const index = new ProjectIndex(job.database, options);
   try {
     pruneBeside(job.database, new Date());
     const known = index.stamps();

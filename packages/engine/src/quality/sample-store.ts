@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Sample } from "@plimsoll/core/quality/journal-scores";
-import { addTally, emptyTally, type Tally } from "@plimsoll/core/quality/tally";
+import { emptyTally, sumOfTallies, type Tally } from "@plimsoll/core/quality/tally";
 import type { Database } from "better-sqlite3";
-import { openCacheDatabase } from "../storage/cache-database.ts";
+import { type OpenOptions, openCacheDatabase, storedJson } from "../storage/cache-database.ts";
+import { CacheFile } from "../storage/cache-file.ts";
 import type { Migrations } from "../storage/migrations.ts";
 
 export const MIGRATIONS: Migrations = [
@@ -17,20 +18,27 @@ function samplesPath(agentDir: string): string {
   return join(agentDir, "plimsoll", "data", "quality-samples.db");
 }
 
+type OnReplaced = OpenOptions["onReplaced"];
+
 /** It runs on Pi's thread, so it throws at once if another process holds the lock. */
-function withSamples<Result>(agentDir: string, use: (db: Database) => Result): Result {
-  const db = openCacheDatabase(samplesPath(agentDir), MIGRATIONS, { lockWaitMs: 0 });
+function withSamples<Result>(agentDir: string, onReplaced: OnReplaced, use: (db: Database) => Result): Result {
+  const path = samplesPath(agentDir);
+  const file = new CacheFile(path, (how) => openCacheDatabase(path, MIGRATIONS, how), { lockWaitMs: 0, onReplaced });
   try {
-    db.pragma("synchronous = NORMAL");
-    return use(db);
+    return file.useOrRenew(use);
   } finally {
-    db.close();
+    file.close();
   }
 }
 
 /** Keeps the newest `most`, over all sessions. A sample names no session or project. */
-export function storeSamples(agentDir: string, samples: readonly Sample[], most: number): void {
-  withSamples(agentDir, (db) => {
+export function storeSamples(
+  agentDir: string,
+  samples: readonly Sample[],
+  most: number,
+  onReplaced?: OnReplaced,
+): void {
+  withSamples(agentDir, onReplaced, (db) => {
     const insert = db.prepare("INSERT INTO samples (time, model, tally) VALUES (?, ?, ?)");
     db.transaction(() => {
       for (const { time, model, tally } of samples) insert.run(time, model, JSON.stringify(tally));
@@ -40,8 +48,15 @@ export function storeSamples(agentDir: string, samples: readonly Sample[], most:
 }
 
 /** The sum of the stored samples. With none, it makes no file. */
-export function storedTally(agentDir: string): Tally {
+export function storedTally(agentDir: string, onReplaced?: OnReplaced): Tally {
   if (!existsSync(samplesPath(agentDir))) return emptyTally();
-  const rows = withSamples(agentDir, (db) => db.prepare<[], string>("SELECT tally FROM samples").pluck().all());
-  return rows.reduce((total, row) => addTally(total, JSON.parse(row)), emptyTally());
+  return withSamples(agentDir, onReplaced, (db) =>
+    sumOfTallies(
+      db
+        .prepare<[], string>("SELECT tally FROM samples")
+        .pluck()
+        .all()
+        .map(storedJson<Tally>),
+    ),
+  );
 }

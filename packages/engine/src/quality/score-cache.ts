@@ -1,7 +1,7 @@
-import { dirname, join } from "node:path";
 import type { Database } from "better-sqlite3";
-import { deleteCacheDatabase, isCorruption, isLocked, openCacheDatabase } from "../storage/cache-database.ts";
-import { cacheDatabasePath } from "../storage/cache-location.ts";
+import { isLocked, openCacheDatabase } from "../storage/cache-database.ts";
+import { CacheFile } from "../storage/cache-file.ts";
+import { cachePath } from "../storage/cache-location.ts";
 import type { Migrations } from "../storage/migrations.ts";
 
 export const MIGRATIONS: Migrations = [
@@ -31,16 +31,16 @@ export interface ScoreSlot {
 }
 
 export function scoreCachePath(agentDir: string): string {
-  return join(dirname(cacheDatabasePath(agentDir)), "quality.db");
+  return cachePath(agentDir, "quality.db");
 }
 
 /** Scores that were worked out before. It only saves time, so a fault in it is a miss, and never an error. */
 export class ScoreCache<Score> {
-  readonly #path: string;
-  #db: Database | undefined;
+  readonly #file: CacheFile<Database>;
 
   constructor(agentDir: string) {
-    this.#path = scoreCachePath(agentDir);
+    const path = scoreCachePath(agentDir);
+    this.#file = new CacheFile(path, () => openCacheDatabase(path, MIGRATIONS, { lockWaitMs: LOCK_WAIT_MS }));
   }
 
   read({ key, stamp }: ScoreSlot): Score | undefined {
@@ -59,23 +59,21 @@ export class ScoreCache<Score> {
   }
 
   close(): void {
-    this.#db?.close();
-    this.#db = undefined;
+    this.#file.close();
   }
 
   #use<Result>(use: (db: Database) => Result): Result | undefined {
     try {
-      if (!this.#db) {
-        this.#db = openCacheDatabase(this.#path, MIGRATIONS, { lockWaitMs: LOCK_WAIT_MS });
-        this.#db.pragma("synchronous = NORMAL");
-      }
-      return use(this.#db);
-    } catch (error) {
-      // Else each session of a report would wait again.
-      if (isLocked(error)) this.#db?.pragma("busy_timeout = 0");
-      if (!isCorruption(error)) return undefined;
-      this.close();
-      deleteCacheDatabase(this.#path);
+      return this.#file.use((db) => {
+        try {
+          return use(db);
+        } catch (error) {
+          // Else each session of a report would wait again.
+          if (isLocked(error)) db.pragma("busy_timeout = 0");
+          throw error;
+        }
+      });
+    } catch {
       return undefined;
     }
   }

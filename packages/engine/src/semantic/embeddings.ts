@@ -1,8 +1,7 @@
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
 import type { EmbeddingSource } from "@plimsoll/core/semantic/profile";
 import type { Vector } from "@plimsoll/core/semantic/vector";
-import { cacheDatabasePath } from "../storage/cache-location.ts";
+import { cachePath } from "../storage/cache-location.ts";
 import type { Embedder } from "./embedder.ts";
 import { openEndpoint } from "./endpoint.ts";
 import { type Download, loadFromHub } from "./hub-download.ts";
@@ -26,9 +25,8 @@ export interface Embeddings {
 }
 
 export async function openEmbeddings(source: EmbeddingSource, options: EmbeddingsOptions): Promise<Embeddings> {
-  const cacheDir = dirname(cacheDatabasePath(options.agentDir));
-  const embedder = await openEmbedder(source, join(cacheDir, "models"), options);
-  const cache = new VectorCache(join(cacheDir, "vectors.db"));
+  const embedder = await openEmbedder(source, cachePath(options.agentDir, "models"), options);
+  const cache = new VectorCache(cachePath(options.agentDir, "vectors.db"));
   return { passages: (texts) => cache.vectors(embedder, texts), queries: embedder.embed, close: () => cache.close() };
 }
 

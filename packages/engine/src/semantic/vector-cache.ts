@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import type { Vector } from "@plimsoll/core/semantic/vector";
 import type { Database } from "better-sqlite3";
-import { deleteCacheDatabase, explained, isCorruption, openCacheDatabase } from "../storage/cache-database.ts";
+import { openCacheDatabase } from "../storage/cache-database.ts";
+import { CacheFile } from "../storage/cache-file.ts";
 import type { Embedder } from "./embedder.ts";
 
 export const MIGRATIONS = [
@@ -14,20 +15,19 @@ export const MIGRATIONS = [
 /** Past this, the oldest are deleted. */
 const MOST_VECTORS = 200_000;
 
-/** Vectors on disk, under a hash of their model and their text. It holds no text. */
+/** Vectors on disk, under a hash of their model and their text. It holds no text, and damage costs only time. */
 export class VectorCache {
-  readonly #path: string;
-  #database: Database | undefined;
+  readonly #file: CacheFile<Database>;
 
   constructor(path: string) {
-    this.#path = path;
+    this.#file = new CacheFile(path, () => openCacheDatabase(path, MIGRATIONS));
   }
 
   /** Asks the model only for what it has not been asked before. */
   async vectors(embedder: Embedder, texts: string[]): Promise<Vector[]> {
     const keyOf = (text: string): Buffer => createHash("sha256").update(`${embedder.id}\n${text}`).digest();
     const known = new Map<string, Vector>();
-    this.#use((database) => {
+    this.#file.useOrRenew((database) => {
       const select = database.prepare<[Buffer], Buffer>("SELECT vector FROM vectors WHERE key = ?").pluck();
       for (const text of texts) {
         const bytes = select.get(keyOf(text));
@@ -44,12 +44,11 @@ export class VectorCache {
   }
 
   close(): void {
-    this.#database?.close();
-    this.#database = undefined;
+    this.#file.close();
   }
 
   #store(rows: [key: Buffer, vector: Vector][]): void {
-    this.#use((database) => {
+    this.#file.useOrRenew((database) => {
       const insert = database.prepare("INSERT OR IGNORE INTO vectors (key, vector) VALUES (?, ?)");
       database
         .transaction(() => {
@@ -59,20 +58,5 @@ export class VectorCache {
         })
         .immediate();
     });
-  }
-
-  /** Damage costs only the vectors that must be made again. */
-  #use(run: (database: Database) => void): void {
-    try {
-      if (!this.#database) {
-        this.#database = openCacheDatabase(this.#path, MIGRATIONS);
-        this.#database.pragma("synchronous = NORMAL");
-      }
-      run(this.#database);
-    } catch (error) {
-      if (!isCorruption(error)) throw explained(error, this.#path);
-      this.close();
-      deleteCacheDatabase(this.#path);
-    }
   }
 }

@@ -10,8 +10,8 @@ const LOCK_WAIT_MS = 30_000;
 export interface OpenOptions {
   /** How long a statement waits for another process's lock. It blocks the thread meanwhile. */
   lockWaitMs?: number;
-  /** Called when a corrupt file has been deleted. */
-  onReplaced?(): void;
+  /** Told, in a sentence for the user, when a corrupt file has been deleted. */
+  onReplaced?(notice: string): void;
 }
 
 function codeOf(error: unknown): string {
@@ -30,7 +30,7 @@ const ADVICE: [code: RegExp, advice: string][] = [
   [/^SQLITE_(FULL|IOERR)/, "The disk may be full, or failing."],
   [/^SQLITE_(READONLY|CANTOPEN|PERM)/, "It must be a file that you can write, in a folder that you can write."],
   [/^SQLITE_BUSY/, "Another program is holding it."],
-  [/^SQLITE_/, "It is only a cache, and may be deleted."],
+  [/^SQLITE_/, "If you delete it, it is started afresh."],
 ];
 
 /** SQLite's messages name no file and no remedy. The code stays as it is. */
@@ -43,6 +43,20 @@ export function explained(error: unknown, path: string): unknown {
 
 export function deleteCacheDatabase(path: string): void {
   for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
+}
+
+export function discardDamaged(path: string, cause: unknown, { onReplaced }: OpenOptions): void {
+  deleteCacheDatabase(path);
+  onReplaced?.(`${path} was damaged (${(cause as Error).message}), and has been started afresh.`);
+}
+
+/** SQLite has no checksums, so it does not notice damage inside a value. */
+export function storedJson<Value>(text: string): Value {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw Object.assign(new Error("a row is not as it was written", { cause }), { code: "SQLITE_CORRUPT" });
+  }
 }
 
 /** When two processes switch a new file to WAL together, SQLite fails one at once instead of letting it wait. */
@@ -70,6 +84,8 @@ function open(path: string, migrations: Migrations, lockWaitMs = LOCK_WAIT_MS): 
   const db = connect(path, lockWaitMs);
   try {
     useWal(db, lockWaitMs);
+    // A power cut may then lose the last transactions, but damages nothing.
+    db.pragma("synchronous = NORMAL");
     migrate(db, migrations);
     return db;
   } catch (error) {
@@ -90,14 +106,13 @@ function createPrivately(path: string): void {
   }
 }
 
-/** Opens a database that holds nothing but what can be derived again, so a corrupt one is replaced. */
+/** Opens a database that holds nothing that the user stored, so a corrupt one is replaced. */
 export function openCacheDatabase(path: string, migrations: Migrations, options: OpenOptions = {}): Database {
   try {
     return open(path, migrations, options.lockWaitMs);
   } catch (error) {
     if (!isCorruption(error)) throw error;
-    deleteCacheDatabase(path);
-    options.onReplaced?.();
+    discardDamaged(path, error, options);
     return open(path, migrations, options.lockWaitMs);
   }
 }

@@ -27,11 +27,11 @@ function pendingSteps(db: Database, migrations: Migrations): Migrations {
   if (newest && applied.length > migrations.length) {
     throw new Error(
       `${db.name} has schema ${applied.length} ("${newest.name}") from a newer Plimsoll; this one knows ` +
-        `schema ${migrations.length}. Update Plimsoll, or delete the file: it is only a cache.`,
+        `schema ${migrations.length}. Update Plimsoll, or delete the file to start it afresh.`,
     );
   }
   const altered = applied.find((step, index) => step.checksum !== checksumOf(migrations[index]?.sql ?? ""));
-  if (altered) throw new SchemaMismatchError(`The migration "${altered.name}" in ${db.name} is not the one expected.`);
+  if (altered) throw new SchemaMismatchError(`its migration "${altered.name}" is not the one expected`);
   return migrations.slice(applied.length);
 }
 

@@ -26,8 +26,14 @@ export function stampOf(path: string | URL): string | null {
   return file ? `${file.size} ${file.ctimeMs}` : null;
 }
 
-/** The files that an answer came from, as they stood. It is a saved file's first line; the answer is its second. */
+/** The files that an answer came from, as they stood. */
 type Sources = { path: string; stamp: string | null }[];
+
+/** A saved file's first line. The answer is its second, and is passed on unparsed, so only a checksum shows damage. */
+interface Heading {
+  sources: Sources;
+  checksum: number;
+}
 
 /** Answers to the `session` query for the branch that Pi would resume, as JSON. */
 export class SavedTimelines {
@@ -47,9 +53,10 @@ export class SavedTimelines {
   /** Null if there is none, or it is stale or damaged. */
   async read({ key }: SessionTarget): Promise<string | null> {
     try {
-      const [sources = "", answer] = (await readFile(this.#fileOf(key), "utf8")).split("\n");
-      const isFresh = (JSON.parse(sources) as Sources).every(({ path, stamp }) => stampOf(path) === stamp);
-      return isFresh && answer ? answer : null;
+      const [heading = "", answer = ""] = (await readFile(this.#fileOf(key), "utf8")).split("\n");
+      const { sources, checksum }: Heading = JSON.parse(heading);
+      const isFresh = sources.every(({ path, stamp }) => stampOf(path) === stamp);
+      return isFresh && crc32(answer) === checksum ? answer : null;
     } catch {
       return null;
     }
@@ -66,7 +73,7 @@ export class SavedTimelines {
     const wanted = new Set(long.map(({ key }) => this.#fileOf(key)));
     try {
       for (const name of await readdir(this.#folder).catch(() => [])) {
-        if (!wanted.has(join(this.#folder, name))) await rm(join(this.#folder, name), { force: true });
+        if (!wanted.has(join(this.#folder, name))) await rm(join(this.#folder, name), { force: true, recursive: true });
       }
       for (const { key, id } of long) {
         const target = find(key);
@@ -88,7 +95,8 @@ export class SavedTimelines {
     const sources: Sources = paths.map((source) => ({ path: source, stamp: stampOf(source) }));
     const answer = await this.#lane.run("answerSessionQuery", "session", { key }, target);
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-    writeWhole(this.#fileOf(key), `${JSON.stringify(sources)}\n${answer}`, { mode: 0o600 });
+    const heading: Heading = { sources, checksum: crc32(answer) };
+    writeWhole(this.#fileOf(key), `${JSON.stringify(heading)}\n${answer}`, { mode: 0o600 });
   }
 
   #fileOf(key: string): string {

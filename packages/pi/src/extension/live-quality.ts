@@ -78,7 +78,9 @@ export class LiveQuality {
   #record(): void {
     if (!this.#isOn()) return;
     const fresh = this.samples().filter(({ time }) => time > this.#recordedUntil && time <= this.#settledAt);
-    if (fresh.length > 0) storeSamples(this.#session.agentDir, fresh, this.#session.settings().quality.maxSamples);
+    const session = this.#session;
+    const { maxSamples } = session.settings().quality;
+    if (fresh.length > 0) storeSamples(session.agentDir, fresh, maxSamples, (notice) => session.tellOnce(notice));
     this.#recordedUntil = this.#settledAt;
   }
 

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Settings } from "@plimsoll/core/config/schema";
 import type { PlanJournal } from "@plimsoll/core/planner/journal";
@@ -8,8 +7,8 @@ import { isRecallTool } from "@plimsoll/core/recall/tools";
 import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
 import { ManagedSession, type ManagedSessionOptions } from "@plimsoll/engine/plans/managed-session";
 import { agentDir } from "../locations.ts";
+import { legibleHeader } from "../session/memory-entries.ts";
 import { toMessage } from "../session/messages.ts";
-import { readSession } from "../session/read-session.ts";
 import { CompactionCoordinator } from "./compaction/coordinator.ts";
 import { LiveContinuation } from "./continuation/live-continuation.ts";
 import { LiveQuality } from "./live-quality.ts";
@@ -213,7 +212,6 @@ function originOf(
   sessions: ExtensionContext["sessionManager"],
 ): ReturnType<NonNullable<ManagedSessionOptions["origin"]>> {
   const path = sessions.getHeader()?.parentSession;
-  if (!path || !existsSync(path)) return undefined;
-  const sessionId = readSession(path, () => {}).header?.id;
+  const sessionId = path && legibleHeader(path)?.id;
   return sessionId ? { sessionId, hasEntry: (id) => sessions.getEntry(id) !== undefined } : undefined;
 }

@@ -4,7 +4,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { stampOf } from "@plimsoll/engine/index/file-state";
 import { indexText, listFiles } from "@plimsoll/engine/index/indexer";
 import type { SessionIndex } from "@plimsoll/engine/index/session-index";
-import { closeIndex, withIndex } from "@plimsoll/engine/index/shared-index";
+import { indexFile } from "@plimsoll/engine/index/shared-index";
 import { isLocked } from "@plimsoll/engine/storage/cache-database";
 import { cacheDatabasePath } from "@plimsoll/engine/storage/cache-location";
 import { piFormat } from "../session/pi-format.ts";
@@ -67,11 +67,11 @@ export class Upkeep {
 
   /** Opens the index for one use. It never waits for a lock. */
   withIndex<Result>(use: (index: SessionIndex) => Result): Result {
-    const onReplaced = (): void => this.#session.tellOnce(`${this.database} was damaged, and has been made again.`);
+    const file = indexFile(this.database, { lockWaitMs: 0, onReplaced: (notice) => this.#session.tellOnce(notice) });
     try {
-      return withIndex(this.database, use, { lockWaitMs: 0, onReplaced });
+      return file.useOrRenew(use);
     } finally {
-      closeIndex(this.database);
+      file.close();
     }
   }
 

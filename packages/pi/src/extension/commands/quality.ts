@@ -9,7 +9,7 @@ export const quality: Subcommand = {
   summary: "How much of what the replies used had been shown",
   run({ session }): Lines {
     const branch = figuresOf(sumOfTallies(session.quality.samples().map(({ tally }) => tally)));
-    const stored = figuresOf(storedTally(session.agentDir));
+    const stored = figuresOf(storedTally(session.agentDir, (notice) => session.tellOnce(notice)));
     const { enabled, maxSamples } = session.settings().quality;
     const columns = [
       ...(branch.calls > 0 ? [columnOf("THIS BRANCH", branch)] : []),

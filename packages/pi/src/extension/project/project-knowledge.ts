@@ -30,7 +30,7 @@ export class ProjectKnowledge {
     [this.#session, this.#pi] = [session, pi];
     this.privacy = new SnippetPrivacy(session);
     const program = fileURLToPath(new URL("project-indexer.js", import.meta.url));
-    this.index = new BackgroundIndex(program, (cause) => session.tellOnce(`Could not index the project: ${cause}`));
+    this.index = new BackgroundIndex(program, (message) => session.tellOnce(message));
   }
 
   standing(): Standing {
@@ -65,9 +65,11 @@ export class ProjectKnowledge {
       const standing = this.standing();
       if (standing.kind === "off") return;
       const { root, database } = standing;
-      const source = this.index.current(database)?.source(root, settings.project.maxFileBytes);
       const isPrivate = (path: string, text: string): boolean => this.privacy.isPrivate(path, text);
-      if (source) this.considered = considerSnippets(occasion, newRequest, { root, source, isPrivate });
+      this.index.read(database, (index) => {
+        const source = index.source(root, settings.project.maxFileBytes);
+        this.considered = considerSnippets(occasion, newRequest, { root, source, isPrivate });
+      });
     });
     return framedSnippets(this.considered);
   }
