@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { describeInBrowser, eventually, expectAccessible, openInspector } from "../support/browser.ts";
 import { exchange, HOSTILE, reply, sessionFile, user } from "./written-session.ts";
 
@@ -13,22 +13,26 @@ const SESSION = sessionFile({}, [
   reply("All looked at."),
   user("Which port does the staging database use?"),
   reply("It is 7431."),
+  user("ok"),
+  reply("Good."),
 ]);
 
 describeInBrowser("the retrieval tab", () => {
-  test("shows what a call's request brings back, and tries another query", async () => {
+  test("leads from an “ok” to a request that brings something back, and tries another query", async () => {
     const { page, visit, keyOf } = await openInspector({ "a.jsonl": SESSION });
     const address = `#/session/${await keyOf("a.jsonl")}?tab=retrieval`;
     await visit(address);
     const headline = () => page.locator(".retrieval-answer").innerText();
     const first = page.locator(".candidate").first();
+    await eventually(headline).toContain("names nothing to look for");
+    await page.getByRole("navigation", { name: "Earlier requests" }).getByText("Which port").click();
     await eventually(headline).toContain("1 excerpt would be brought back");
-    expect(await first.innerText()).toMatch(
+    await eventually(() => first.innerText()).toMatch(
       /#3 Result of bash \.\/status\s+In the plan\s+Chosen.*BM25.*Coverage\s+100%/s,
     );
-    expect(await first.locator("mark").allInnerTexts()).toEqual(["staging", "database", "port"]);
+    await eventually(() => first.locator("mark").allInnerTexts()).toEqual(["staging", "database", "port"]);
     await first.getByRole("button").click();
-    expect(await first.innerText()).toContain(HOSTILE);
+    await eventually(() => first.innerText()).toContain(HOSTILE);
     await expectAccessible(page);
 
     const input = page.getByRole("searchbox", { name: /Request at call/ });
@@ -40,7 +44,7 @@ describeInBrowser("the retrieval tab", () => {
 
     await visit(`${address}&call=2&query=staging`);
     await eventually(headline).toContain("Nothing is folded at this call");
-    expect(await first.innerText()).toContain("In context");
+    await eventually(() => first.innerText()).toContain("In context");
     await first.getByRole("link").click();
     await eventually(() => page.url()).toMatch(/tab=transcript.*entry=e3/);
   });

@@ -1,5 +1,8 @@
 import "./theme/tokens.css";
 import "./theme/base.css";
+import "./theme/layout.css";
+import "./components/controls.css";
+import "./components/panes.css";
 import "./components/table.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";

@@ -2,9 +2,9 @@ import type { CompactionView, PromptSize } from "@plimsoll/inspector/api/compact
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { BasisLabel } from "../components/basis-label.tsx";
-import type { Branch } from "../cost/call-link.tsx";
 import { formatCount, formatMoney } from "../format/numbers.ts";
 import { href } from "../routing/route.ts";
+import type { Branch } from "../session/call-link.tsx";
 
 export function CompactionFacts({ view, branch }: { view: CompactionView; branch: Branch }): ReactNode {
   const { before, after, cost, author } = view;

@@ -1,4 +1,3 @@
-import "../context/context-tab.css";
 import "./compactions-tab.css";
 import type { CompactionRow, CompactionView } from "@plimsoll/inspector/api/compaction-views";
 import type { SessionView } from "@plimsoll/inspector/api/session-views";
@@ -8,10 +7,10 @@ import { useApi } from "../api/use-api.ts";
 import { Select } from "../components/select.tsx";
 import { EmptyState, Loaded } from "../components/states.tsx";
 import { useSettled } from "../components/use-settled.ts";
-import type { Branch } from "../cost/call-link.tsx";
 import { countOf, formatCount } from "../format/numbers.ts";
 import { formatDateTime } from "../format/time.ts";
 import { choose } from "../routing/router.ts";
+import type { Branch } from "../session/call-link.tsx";
 import type { TabProps } from "../session/tabs.ts";
 import { chosenCompaction } from "./chosen-compaction.ts";
 import { CompactionFacts } from "./compaction-facts.tsx";
@@ -64,8 +63,8 @@ function Chosen({ rows, entryId, branch }: { rows: CompactionRow[]; entryId: str
   const pick = (entry: string): void =>
     choose({ entry, call: rows.find((row) => row.entryId === entry)?.nextCall ?? undefined });
   return (
-    <div className="compactions-tab" aria-busy={query.data?.entryId !== entryId && !query.error}>
-      <div className="compaction-heading">
+    <div className="fill compactions-tab" aria-busy={query.data?.entryId !== entryId && !query.error}>
+      <div className="spread compaction-heading">
         <p className="compaction-answer">{query.data?.headline}</p>
         {rows.length > 1 && <Select label="Compaction" value={entryId} options={options} onChange={pick} />}
       </div>
@@ -80,7 +79,7 @@ const Compaction = memo(function Compaction({ view, branch }: { view: Compaction
   return (
     <>
       <CompactionFacts view={view} branch={branch} />
-      <div className="compaction-panes" key={view.entryId}>
+      <div className="panes compaction-panes" key={view.entryId}>
         <ReplacedEntries entries={view.replaced} branch={branch} />
         <SummaryPane view={view} branch={branch} />
         <SurvivalPane view={view} branch={branch} />

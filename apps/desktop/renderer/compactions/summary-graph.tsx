@@ -1,10 +1,10 @@
 import type { SummaryKind, SummaryNode } from "@plimsoll/core/compaction/graph";
 import { type ReactNode, useMemo, useState } from "react";
 import { Badge } from "../components/badge.tsx";
-import type { Branch } from "../cost/call-link.tsx";
 import { countOf } from "../format/numbers.ts";
+import type { Branch } from "../session/call-link.tsx";
+import { EntryLink } from "../session/entry-link.tsx";
 import { Markdown } from "../transcript/markdown.tsx";
-import { EntryLink } from "./entry-link.tsx";
 
 const KINDS: Record<SummaryKind, { name: string; meaning: string }> = {
   segment: { name: "Segment", meaning: "Made from the messages themselves." },
@@ -41,7 +41,7 @@ function Node({ node, isRoot, ...shared }: NodeProps): ReactNode {
   return (
     <li>
       <div className="summary-node">
-        <h3>
+        <h3 className="run">
           {KINDS[kind].name} <span className="faint">level {level}</span>
           {isEarlier && <Badge>Earlier compaction</Badge>}
         </h3>
@@ -50,11 +50,11 @@ function Node({ node, isRoot, ...shared }: NodeProps): ReactNode {
           {sources && (
             <>
               Spans {countOf(sources.count, "recorded message")}, from{" "}
-              <EntryLink branch={branch} entryId={sources.firstId}>
+              <EntryLink from={branch} entryId={sources.firstId}>
                 the first
               </EntryLink>{" "}
               to{" "}
-              <EntryLink branch={branch} entryId={sources.lastId}>
+              <EntryLink from={branch} entryId={sources.lastId}>
                 the last
               </EntryLink>
               .
@@ -62,7 +62,7 @@ function Node({ node, isRoot, ...shared }: NodeProps): ReactNode {
           )}
           {isRoot && sources && " Replaced omits any that Pi had already withdrawn or compacted."}
         </p>
-        <p className="summary-node-actions">
+        <p className="run">
           <button type="button" className="link" aria-expanded={showsText} onClick={() => setShowsText(!showsText)}>
             {showsText ? "Hide" : "Show"} its text
           </button>

@@ -5,9 +5,9 @@ import { Badge } from "../components/badge.tsx";
 import { BasisLabel } from "../components/basis-label.tsx";
 import { ShowMore } from "../components/show-more.tsx";
 import { shortLabel } from "../context/short-label.ts";
-import type { Branch } from "../cost/call-link.tsx";
 import { countOf, formatCount, formatTokens } from "../format/numbers.ts";
-import { EntryLink } from "./entry-link.tsx";
+import type { Branch } from "../session/call-link.tsx";
+import { EntryLink } from "../session/entry-link.tsx";
 import { STANDINGS, type SurvivalGroup, survivalGroups } from "./survival-groups.ts";
 
 const FIRST_ROWS = 30;
@@ -18,8 +18,8 @@ export function SurvivalPane({ view, branch }: { view: CompactionView; branch: B
   const { unsourced, refetched } = view;
   const tokens = refetched.reduce((total, refetch) => total + refetch.tokens, 0);
   return (
-    <section className="context-pane" aria-label="What survived">
-      <div className="pane-bar">
+    <section className="pane" aria-label="What survived">
+      <div className="spread pane-bar">
         <h2>What survived</h2>
         <BasisLabel basis="estimated" />
       </div>
@@ -62,7 +62,7 @@ function Part<Row>({ title, rows, tally, open, children }: PartProps<Row>): Reac
   return (
     <details open={open} aria-label={title}>
       <summary className="survival-title">
-        <ChevronRight />
+        <ChevronRight className="disclosure" />
         <h3>{title}</h3>
         {tally}
       </summary>
@@ -103,7 +103,7 @@ function Group({
     <Part title={title} rows={rows} tally={tally}>
       {({ entryId, text, standing, notes, echo }) => (
         <li key={`${entryId} ${text}`}>
-          <EntryLink className="survival-row" branch={branch} entryId={entryId}>
+          <EntryLink className="survival-row" from={branch} entryId={entryId}>
             <span className="survival-text" title={text}>
               {literal ? <code>{shortLabel(text)}</code> : <span>{text}</span>}
               {echo && <q title={echo}>{echo.replace(/^(?:[-*#]+|\d+\.) |\*\*|`/g, "")}</q>}
@@ -134,7 +134,7 @@ function Refetched({
             <EntryLink
               key={call}
               className="link number"
-              branch={branch}
+              from={branch}
               entryId={ofCall[0]?.entryId ?? ""}
               aria-label={`Call ${call}`}
               title={countOf(

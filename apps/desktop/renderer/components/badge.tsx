@@ -1,4 +1,3 @@
-import "./controls.css";
 import type { ComponentProps, ReactNode } from "react";
 
 interface BadgeProps extends Omit<ComponentProps<"span">, "className"> {

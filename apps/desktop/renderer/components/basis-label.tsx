@@ -1,4 +1,3 @@
-import "./controls.css";
 import type { Basis } from "@plimsoll/inspector/api/session-views";
 import type { ReactNode } from "react";
 

@@ -1,4 +1,3 @@
-import "./controls.css";
 import type { ComponentProps, ReactNode } from "react";
 
 interface ButtonProps extends Omit<ComponentProps<"button">, "className"> {
@@ -6,6 +5,15 @@ interface ButtonProps extends Omit<ComponentProps<"button">, "className"> {
   variant?: "default" | "primary" | "danger" | "quiet" | "icon";
 }
 
-export function Button({ variant = "default", ...props }: ButtonProps): ReactNode {
-  return <button type="button" className="button" data-variant={variant} {...props} />;
+/** With `aria-disabled` it does nothing but keeps the focus, which `disabled` would drop. */
+export function Button({ variant = "default", onClick, ...props }: ButtonProps): ReactNode {
+  return (
+    <button
+      type="button"
+      className="button"
+      data-variant={variant}
+      onClick={props["aria-disabled"] ? undefined : onClick}
+      {...props}
+    />
+  );
 }

@@ -1,5 +1,5 @@
 import "./screen-header.css";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 
 interface ScreenHeaderProps {
   /** Also names the window. */
@@ -12,11 +12,9 @@ interface ScreenHeaderProps {
 }
 
 export function ScreenHeader({ title, details, actions, answer }: ScreenHeaderProps): ReactNode {
-  useEffect(() => {
-    document.title = `${title} – Plimsoll`;
-  }, [title]);
   return (
     <header className="screen-header">
+      <title>{`${title} – Plimsoll`}</title>
       <div className="screen-heading">
         <h1 className="truncate" title={title}>
           {title}

@@ -1,4 +1,3 @@
-import "./controls.css";
 import { type ReactNode, useId } from "react";
 
 export interface ChoiceProps<Value extends string> {

@@ -1,4 +1,3 @@
-import "./controls.css";
 import { ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ChoiceProps } from "./segmented-control.tsx";

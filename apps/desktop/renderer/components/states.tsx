@@ -3,6 +3,9 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "./button.tsx";
+import { ShowMore } from "./show-more.tsx";
+
+const FIRST_WARNINGS = 3;
 
 interface EmptyStateProps {
   icon?: LucideIcon;
@@ -61,5 +64,19 @@ export function Notice({ tone, children }: { tone: "warning" | "danger"; childre
       <TriangleAlert />
       <div>{children}</div>
     </div>
+  );
+}
+
+export function Warnings({ texts }: { texts: readonly string[] }): ReactNode {
+  return (
+    <ShowMore rows={[...new Set(texts)]} first={FIRST_WARNINGS}>
+      {(shown) =>
+        shown.map((text) => (
+          <Notice key={text} tone="warning">
+            {text}
+          </Notice>
+        ))
+      }
+    </ShowMore>
   );
 }

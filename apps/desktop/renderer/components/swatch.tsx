@@ -1,4 +1,3 @@
-import "./controls.css";
 import type { ReactNode } from "react";
 
 /** A key to a colour, such as `kindColor(kind)`. The text beside it carries the meaning. */

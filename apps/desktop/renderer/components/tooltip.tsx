@@ -1,4 +1,3 @@
-import "./controls.css";
 import { Tooltip as Radix } from "radix-ui";
 import type { ReactElement, ReactNode } from "react";
 

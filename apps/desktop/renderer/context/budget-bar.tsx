@@ -81,6 +81,7 @@ export const BudgetBar = memo(function BudgetBar({
           <button
             key={kind}
             type="button"
+            className="choice"
             aria-pressed={kind === chosenKind}
             title={`${formatShare(tokens, call.tokens)} of the prompt`}
             onClick={() => choose({ kind: kind === chosenKind ? undefined : kind })}

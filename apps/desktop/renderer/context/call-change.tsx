@@ -16,8 +16,8 @@ export const CallChange = memo(function CallChange({ context, addedKeys }: CallC
   const { change, items } = context;
   const added = items.filter(({ key }) => addedKeys.has(key));
   return (
-    <section className="pane-body" aria-label="Change from the previous call">
-      <div className="pane-bar">
+    <section className="fill" aria-label="Change from the previous call">
+      <div className="spread pane-bar">
         <h2>{change ? `Since call ${formatCount(change.previousCall)}` : "The first call"}</h2>
         {change && <span className="number muted">{formatChange(change.tokens)} tokens</span>}
       </div>
@@ -46,7 +46,12 @@ function ChangedItems({ verb, items }: { verb: string; items: ContextItem[] }): 
       <ShowMore rows={items.toSorted((a, b) => b.tokens - a.tokens)} first={6}>
         {(shown) =>
           shown.map((item) => (
-            <button key={item.key} type="button" className="item-line" onClick={() => choose({ item: item.key })}>
+            <button
+              key={item.key}
+              type="button"
+              className="choice item-line"
+              onClick={() => choose({ item: item.key })}
+            >
               <ItemLine item={item} />
             </button>
           ))

@@ -1,14 +1,15 @@
 import "./context-tab.css";
 import type { ContextItem, ContextView } from "@plimsoll/inspector/api/session-views";
-import { Layers, X } from "lucide-react";
+import { X } from "lucide-react";
 import { type ReactNode, useDeferredValue, useMemo } from "react";
 import { Button } from "../components/button.tsx";
 import { SegmentedControl } from "../components/segmented-control.tsx";
 import { Select } from "../components/select.tsx";
-import { EmptyState, Loaded, LoadingState, Notice } from "../components/states.tsx";
+import { EmptyState, Loaded, LoadingState, Warnings } from "../components/states.tsx";
 import { formatCount } from "../format/numbers.ts";
 import type { SessionRoute } from "../routing/route.ts";
 import { choose } from "../routing/router.ts";
+import { NoCalls } from "../session/no-calls.tsx";
 import type { TabProps } from "../session/tabs.ts";
 import { KIND_LABELS } from "../theme/kinds.ts";
 import { BudgetBar } from "./budget-bar.tsx";
@@ -25,13 +26,7 @@ const SORTS = [
 
 export function ContextTab({ session, route, call, context }: TabProps): ReactNode {
   const peak = useMemo(() => session.calls.reduce((most, { tokens }) => Math.max(most, tokens), 0), [session]);
-  if (!call) {
-    return (
-      <EmptyState icon={Layers} title="No calls yet">
-        A context appears here once a model has answered on this branch.
-      </EmptyState>
-    );
-  }
+  if (!call) return <NoCalls />;
   return <Loaded query={context}>{(latest) => <CallContext latest={latest} peak={peak} route={route} />}</Loaded>;
 }
 
@@ -45,11 +40,11 @@ function CallContext({ latest, peak, route }: { latest: ContextView; peak: numbe
   const chosen = useMemo(() => findItem(context, route.item), [context, route.item]);
   const awaitsLeftOut = (show === "leftOut" || only) && context.leftOut.length < context.leftOutCount;
   return (
-    <div className="context-tab" data-call={context.call.number}>
+    <div className="fill context-tab" data-call={context.call.number}>
       <BudgetBar context={context} peak={peak} chosenKind={kind} />
-      <div className="context-panes">
+      <div className="panes context-panes">
         <Treemap items={items} kind={kind} chosenKey={route.item} />
-        <section className="context-pane" aria-label="Items of the call">
+        <section className="pane" aria-label="Items of the call">
           <ListControls context={context} listing={listing} />
           {items.length > 0 ? (
             <ItemList
@@ -67,18 +62,14 @@ function CallContext({ latest, peak, route }: { latest: ContextView; peak: numbe
             />
           )}
         </section>
-        <div className="context-pane">
+        <div className="pane">
           {chosen ? (
             <ItemDetail key={chosen.key} item={chosen} call={context.call.number} trial={context.trial} route={route} />
           ) : (
             <CallChange context={context} addedKeys={addedKeys} />
           )}
           {/* Notices come and go during a scrub. Here they move nothing. */}
-          {context.notices.map((notice) => (
-            <Notice key={notice} tone="warning">
-              {notice}
-            </Notice>
-          ))}
+          <Warnings texts={context.notices} />
         </div>
       </div>
     </div>
@@ -97,7 +88,7 @@ function ListControls({ context, listing }: { context: ContextView; listing: Lis
   ];
   return (
     <>
-      <div className="pane-bar">
+      <div className="spread pane-bar">
         <SegmentedControl
           label="Items to list"
           value={listing.only ? "" : listing.show}
@@ -107,7 +98,7 @@ function ListControls({ context, listing }: { context: ContextView; listing: Lis
         <Select label="Order" value={listing.sort} options={SORTS} onChange={(sort) => choose({ sort })} />
       </div>
       {filter && (
-        <div className="list-filter">
+        <div className="spread list-filter">
           {filter}
           <Button
             variant="icon"

@@ -6,10 +6,13 @@ import { useApi } from "../api/use-api.ts";
 import { Badge } from "../components/badge.tsx";
 import { BasisLabel } from "../components/basis-label.tsx";
 import { Button } from "../components/button.tsx";
+import { Omitted } from "../components/omitted.tsx";
+import { ScrollRegion } from "../components/scroll-region.tsx";
 import { Loaded } from "../components/states.tsx";
 import { countOf } from "../format/numbers.ts";
-import { href, type SessionRoute } from "../routing/route.ts";
+import type { SessionRoute } from "../routing/route.ts";
 import { choose } from "../routing/router.ts";
+import { EntryLink } from "../session/entry-link.tsx";
 import { STATUS_LABELS } from "./item-line.tsx";
 import { shortLabel } from "./short-label.ts";
 
@@ -24,15 +27,15 @@ interface ItemDetailProps {
 export function ItemDetail({ item, call, trial, route }: ItemDetailProps): ReactNode {
   const query = useApi("item", { key: route.key, call, itemKey: item.key, trial }, { keepPrevious: true });
   return (
-    <section className="pane-body" aria-label="Chosen item">
-      <div className="pane-bar">
+    <section className="fill" aria-label="Chosen item">
+      <div className="spread pane-bar">
         <h2 className="truncate" title={item.label}>
           {shortLabel(item.label)}
         </h2>
         {item.entryId && (
-          <a className="link" href={href({ ...route, tab: "transcript", entry: item.entryId })}>
+          <EntryLink className="link" from={route} entryId={item.entryId}>
             Show in transcript
-          </a>
+          </EntryLink>
         )}
         <Button variant="icon" aria-label="Close the item" onClick={() => choose({ item: undefined })}>
           <X />
@@ -52,13 +55,12 @@ export function ItemDetail({ item, call, trial, route }: ItemDetailProps): React
 
 const ItemText = memo(function ItemText({ parts }: { parts: ItemPart[] }): ReactNode {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-    <section className="item-text" aria-label="Text as sent" tabIndex={0}>
+    <ScrollRegion className="item-text" label="Text as sent">
       {parts.length === 0 && <p className="faint">The session file holds no text for this item.</p>}
       {parts.map((part, index) => (
         <Part key={index} part={part} />
       ))}
-    </section>
+    </ScrollRegion>
   );
 });
 
@@ -68,9 +70,7 @@ function Part({ part }: { part: ItemPart }): ReactNode {
     <div>
       {part.heading && <h3 className="section-title">{part.heading}</h3>}
       <pre>{part.text}</pre>
-      {part.omittedCharacters > 0 && (
-        <p className="faint">{countOf(part.omittedCharacters, "more character")} not shown here.</p>
-      )}
+      <Omitted characters={part.omittedCharacters} />
     </div>
   );
 }

@@ -73,7 +73,7 @@ export const ItemList = memo(function ItemList({ items, kind, chosenKey, addedKe
               type="button"
               role="option"
               tabIndex={-1}
-              className="item-line"
+              className="choice item-line"
               aria-selected={index === chosen}
               aria-posinset={index + 1}
               aria-setsize={items.length}

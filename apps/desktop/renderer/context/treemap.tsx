@@ -33,7 +33,9 @@ export const Treemap = memo(function Treemap({ items, kind, chosenKey }: Treemap
 function TreemapCell({ cell, chosenKey }: { cell: Cell; chosenKey: string | undefined }): ReactNode {
   const { kind, tokens, items, left, top, width, height } = cell;
   const item = items.length === 1 ? items[0] : undefined;
-  const label = item?.label ?? countOf(items.length, "small item");
+  // The system prompt and the tools are one item, whose label would name neither cell.
+  const isPreamble = item?.byKind.system !== undefined && item.byKind.toolDefinitions !== undefined;
+  const label = isPreamble ? KIND_LABELS[kind] : (item?.label ?? countOf(items.length, "small item"));
   return (
     <button
       type="button"
@@ -50,7 +52,7 @@ function TreemapCell({ cell, chosenKey }: { cell: Cell; chosenKey: string | unde
           <span className="truncate">{shortestLabel(label)}</span>
           <span className="number truncate">
             {formatTokens(tokens)}
-            {item && kind !== item.kind && ` · ${KIND_LABELS[kind]}`}
+            {item && !isPreamble && kind !== item.kind && ` · ${KIND_LABELS[kind]}`}
           </span>
         </>
       )}

@@ -4,7 +4,7 @@ import { BasisLabel } from "../components/basis-label.tsx";
 import { ShowMore } from "../components/show-more.tsx";
 import { formatCount, formatMoney } from "../format/numbers.ts";
 import { formatDateTime } from "../format/time.ts";
-import { type Branch, CallLink } from "./call-link.tsx";
+import { type Branch, CallLink } from "../session/call-link.tsx";
 
 interface CacheMissesProps {
   misses: CacheMissView[];
@@ -17,14 +17,14 @@ export function CacheMisses({ misses, cached, branch }: CacheMissesProps): React
   if (misses.length === 0) {
     return (
       <section>
-        <h2>Cache misses</h2>
+        <h2 className="ruled-title">Cache misses</h2>
         <p className="cost-none">{cached ? "The cache was never lost." : "No call reported reading from a cache."}</p>
       </section>
     );
   }
   return (
     <section>
-      <h2>
+      <h2 className="ruled-title">
         Cache misses <BasisLabel basis="estimated" />
       </h2>
       <ShowMore rows={misses.toSorted((a, b) => b.cost - a.cost || b.tokens - a.tokens)} first={12}>

@@ -3,12 +3,13 @@ import type { CallPoint, CostView } from "@plimsoll/inspector/api/session-views"
 import { memo, type ReactNode, useMemo, useRef, useState } from "react";
 import { useApi } from "../api/use-api.ts";
 import { BasisLabel } from "../components/basis-label.tsx";
+import { ScrollRegion } from "../components/scroll-region.tsx";
 import { Loaded } from "../components/states.tsx";
 import { formatMoney, formatShare, formatTokens } from "../format/numbers.ts";
 import { ReplayCost } from "../replay/replay-cost.tsx";
+import type { Branch } from "../session/call-link.tsx";
 import type { TabProps } from "../session/tabs.ts";
 import { CacheMisses } from "./cache-misses.tsx";
-import type { Branch } from "./call-link.tsx";
 import { Findings } from "./findings.tsx";
 import { type Measure, RankedCalls } from "./ranked-calls.tsx";
 
@@ -45,8 +46,7 @@ const BranchCost = memo(function BranchCost({ cost, calls, branch }: BranchCostP
     rankedCalls.current?.focus();
   }
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-    <section className="cost-tab" aria-label="Cost" tabIndex={0}>
+    <ScrollRegion className="cost-tab" label="Cost">
       <p className="cost-answer">{cost.headline}</p>
       <div className="cost-column">
         {cost.total > 0 && <Spend cost={cost} onShowCalls={showCalls} />}
@@ -58,7 +58,7 @@ const BranchCost = memo(function BranchCost({ cost, calls, branch }: BranchCostP
       <div className="cost-column">
         <Findings findings={cost.findings} calls={calls} branch={branch} />
       </div>
-    </section>
+    </ScrollRegion>
   );
 });
 
@@ -69,7 +69,7 @@ function Spend({ cost, onShowCalls }: { cost: CostView; onShowCalls(by: Measure)
     .sort((a, b) => b.amount - a.amount);
   return (
     <section>
-      <h2>
+      <h2 className="ruled-title">
         Where the money went <BasisLabel basis="reported" />
       </h2>
       <table className="table cost-parts">

@@ -4,7 +4,7 @@ import { BasisLabel } from "../components/basis-label.tsx";
 import { ShowMore } from "../components/show-more.tsx";
 import { countOf, formatCount } from "../format/numbers.ts";
 import { href } from "../routing/route.ts";
-import { type Branch, CallLink } from "./call-link.tsx";
+import { type Branch, CallLink } from "../session/call-link.tsx";
 
 interface Place {
   calls: CallPoint[];
@@ -14,14 +14,14 @@ interface Place {
 export function Findings({ findings, ...place }: Place & { findings: FindingView[] }): ReactNode {
   return (
     <section>
-      <h2>Findings {findings.length > 0 && <BasisLabel basis="estimated" />}</h2>
+      <h2 className="ruled-title">Findings {findings.length > 0 && <BasisLabel basis="estimated" />}</h2>
       {findings.length === 0 && <p className="cost-none">Nothing stands out on this branch.</p>}
       <ul className="plain-list">
         {findings.map((finding) => (
           <li key={`${finding.call} ${finding.title}`} className="finding">
             <h3>{finding.title}</h3>
             <p className="muted">{finding.detail}</p>
-            <p className="finding-links">
+            <p className="run">
               <FindingLinks finding={finding} {...place} />
             </p>
           </li>

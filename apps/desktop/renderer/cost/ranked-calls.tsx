@@ -4,7 +4,7 @@ import type { ReactNode, Ref } from "react";
 import { BasisLabel } from "../components/basis-label.tsx";
 import { ShowMore } from "../components/show-more.tsx";
 import { formatCount, formatMoney } from "../format/numbers.ts";
-import { type Branch, CallLink } from "./call-link.tsx";
+import { type Branch, CallLink } from "../session/call-link.tsx";
 
 export type Measure = "Cached" | "Not cached" | "Reply" | "Cost";
 
@@ -29,7 +29,7 @@ export function RankedCalls({ calls, branch, by, onRank, ref }: RankedCallsProps
   const ranked = calls.filter(({ basis }) => basis === "reported").sort((a, b) => MEASURES[by](b) - MEASURES[by](a));
   return (
     <section ref={ref} tabIndex={-1} className="ranked-calls">
-      <h2>
+      <h2 className="ruled-title">
         Calls <BasisLabel basis="reported" />
       </h2>
       <ShowMore rows={ranked} first={8}>

@@ -1,35 +1,29 @@
 import { FolderInput, X } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "../components/button.tsx";
 import { EmptyState } from "../components/states.tsx";
+import { useWindowEvent } from "../components/use-window-event.ts";
 
 /** Takes a session file or folder dropped anywhere on the window. */
 export function DropTarget(): ReactNode {
   const [dragging, setDragging] = useState(false);
   const [message, setMessage] = useState<ReactNode>(null);
 
-  useEffect(() => {
-    function over(event: DragEvent): void {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      setDragging(true);
-    }
-    function leave(event: DragEvent): void {
-      if (!event.relatedTarget) setDragging(false);
-    }
-    function drop(event: DragEvent): void {
-      const files = [...(event.dataTransfer?.files ?? [])];
-      setDragging(false);
-      if (files.length === 0) return;
-      event.preventDefault();
-      openDropped(files).then(setMessage, (error: Error) => setMessage(error.message));
-    }
-    const listening = new AbortController();
-    window.addEventListener("dragover", over, listening);
-    window.addEventListener("dragleave", leave, listening);
-    window.addEventListener("drop", drop, listening);
-    return () => listening.abort();
-  }, []);
+  useWindowEvent("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    setDragging(true);
+  });
+  useWindowEvent("dragleave", (event) => {
+    if (!event.relatedTarget) setDragging(false);
+  });
+  useWindowEvent("drop", (event) => {
+    const files = [...(event.dataTransfer?.files ?? [])];
+    setDragging(false);
+    if (files.length === 0) return;
+    event.preventDefault();
+    openDropped(files).then(setMessage, (error: Error) => setMessage(error.message));
+  });
 
   if (dragging) {
     return (

@@ -1,5 +1,6 @@
 import { Brain, ChartColumn, Gauge, List, type LucideIcon, Search, Settings } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
+import { useWindowEvent } from "../components/use-window-event.ts";
 import { href, type Route } from "../routing/route.ts";
 import { useScreen } from "../routing/router.ts";
 import { SidebarSessions } from "../sessions/sidebar-sessions.tsx";
@@ -30,7 +31,7 @@ export function Sidebar(): ReactNode {
         {PLACES.map(({ route, label, icon: Icon }) => (
           <a
             key={label}
-            className="sidebar-row"
+            className="choice sidebar-row"
             href={href(route)}
             aria-current={screen === route.screen ? "page" : undefined}
           >
@@ -39,7 +40,7 @@ export function Sidebar(): ReactNode {
           </a>
         ))}
       </nav>
-      <div className="sidebar-body">
+      <div className="fill sidebar-body">
         <SidebarSessions />
       </div>
       <LibraryStatus />
@@ -48,17 +49,13 @@ export function Sidebar(): ReactNode {
 }
 
 function SearchButton(): ReactNode {
-  useEffect(() => {
-    function openOnShortcut(event: KeyboardEvent): void {
-      if (event.key.toLowerCase() !== "k" || !(event.metaKey || event.ctrlKey)) return;
-      event.preventDefault();
-      setSearchOpen(true);
-    }
-    window.addEventListener("keydown", openOnShortcut);
-    return () => window.removeEventListener("keydown", openOnShortcut);
-  }, []);
+  useWindowEvent("keydown", (event) => {
+    if (event.key.toLowerCase() !== "k" || !(event.metaKey || event.ctrlKey)) return;
+    event.preventDefault();
+    setSearchOpen(true);
+  });
   return (
-    <button type="button" className="sidebar-row sidebar-search" onClick={() => setSearchOpen(true)}>
+    <button type="button" className="choice sidebar-row sidebar-search" onClick={() => setSearchOpen(true)}>
       <Search />
       Search
       <kbd>{navigator.userAgent.includes("Mac") ? "⌘K" : "Ctrl K"}</kbd>

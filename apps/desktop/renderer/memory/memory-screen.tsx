@@ -7,15 +7,16 @@ import { callApi } from "../api/client.ts";
 import { download } from "../api/download.ts";
 import { useApi } from "../api/use-api.ts";
 import { Button } from "../components/button.tsx";
+import { FilterInput } from "../components/filter-input.tsx";
 import { ScreenHeader } from "../components/screen-header.tsx";
 import { SegmentedControl } from "../components/segmented-control.tsx";
-import { EmptyState, Loaded, Notice } from "../components/states.tsx";
+import { EmptyState, Loaded, Notice, Warnings } from "../components/states.tsx";
 import { useSettled } from "../components/use-settled.ts";
+import { VirtualRows } from "../components/virtual-rows.tsx";
 import { formatCount } from "../format/numbers.ts";
 import { formatAgo } from "../format/time.ts";
 import type { MemoryRoute } from "../routing/route.ts";
 import { navigate } from "../routing/router.ts";
-import { VirtualRows } from "../sessions/virtual-rows.tsx";
 import { AddDialog } from "./add-dialog.tsx";
 import { useJournalsFollowed } from "./memory-api.ts";
 import { NoMemory } from "./no-memory.tsx";
@@ -64,21 +65,17 @@ function Memory({ view, params }: { view: MemoryView; params: Params }): ReactNo
     </>
   );
   return (
-    <div className="memory-screen">
+    <div className="fill memory-screen">
       <ScreenHeader title="Memory" actions={actions} answer={view.answer} />
       {exporting.error && <Notice tone="danger">{exporting.error.message}</Notice>}
-      {view.notices.slice(0, 3).map((notice) => (
-        <Notice key={notice} tone="warning">
-          {notice}
-        </Notice>
-      ))}
+      <Warnings texts={view.notices} />
       {isEmpty ? (
         <NoMemory action={add} />
       ) : (
         <>
           <Filters counts={view.counts} params={params} />
           <div className="memory-panes">
-            <div className="memory-list">
+            <div className="fill">
               <Records rows={view.rows} chosen={chosen} params={params} />
             </div>
             {chosen && (
@@ -116,7 +113,7 @@ function Filters({ counts, params }: Pick<MemoryView, "counts"> & { params: Para
         options={[{ value: "", label: "All" }, ...kinds]}
         onChange={(kind) => change({ kind })}
       />
-      <label className="muted">
+      <label className="field">
         <input
           type="checkbox"
           checked={Boolean(params.show)}
@@ -124,13 +121,11 @@ function Filters({ counts, params }: Pick<MemoryView, "counts"> & { params: Para
         />
         Show ended
       </label>
-      <input
-        className="text-input"
-        type="search"
-        aria-label="Filter records"
+      <FilterInput
+        label="Filter records"
         placeholder="Filter by words, project or id"
         value={params.q ?? ""}
-        onChange={({ target }) => change({ q: target.value })}
+        onChange={(q) => change({ q })}
       />
     </div>
   );
@@ -154,7 +149,7 @@ function Records({ rows, chosen, params }: { rows: MemoryRow[]; chosen?: string;
       {(row, tabIndex) => (
         <button
           type="button"
-          className="memory-row"
+          className="choice memory-row"
           tabIndex={tabIndex}
           aria-current={row.key === chosen}
           data-ended={hasEnded(row.state)}

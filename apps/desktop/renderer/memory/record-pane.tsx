@@ -51,7 +51,7 @@ function OneRecord({ record, onChoose, onRemove }: { record: RecordView } & Omit
     // The record may leave the list or its top, and stays in view so that the change can be undone.
     onChoose(key);
     if (action === "correct") setBasis(history.length);
-    else if (!change.isPending) change.mutate(action);
+    else change.mutate(action);
   }
 
   async function correct(typed: string): Promise<void> {
@@ -81,7 +81,7 @@ function OneRecord({ record, onChoose, onRemove }: { record: RecordView } & Omit
               // Counted from the end, so that the focus stays on a button that turns into its opposite.
               const slot = record.actions.length - place;
               return (
-                <Button key={slot} onClick={() => act(action)}>
+                <Button key={slot} aria-disabled={change.isPending} onClick={() => act(action)}>
                   <Icon /> {label}
                 </Button>
               );

@@ -39,7 +39,7 @@ export function RemoveDialog({ id, onRemoved, onClose }: RemoveDialogProps): Rea
       {removal.error && <Notice tone="danger">{removal.error.message}</Notice>}
       <div className="memory-buttons">
         <Button onClick={onClose}>Keep it</Button>
-        <Button variant="danger" aria-disabled={!isReady} onClick={() => isReady && removal.mutate()}>
+        <Button variant="danger" aria-disabled={!isReady} onClick={() => removal.mutate()}>
           Remove for good
         </Button>
       </div>

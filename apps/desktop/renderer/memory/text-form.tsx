@@ -18,7 +18,6 @@ export function TextForm({ initial = "", placeholder, verb, save, onClose }: Tex
   const field = useRef<HTMLTextAreaElement>(null);
   useEffect(() => field.current?.focus(), []);
   const isReady = text.trim() !== "" && !saving.isPending;
-  const submit = (): void => (isReady ? saving.mutate() : undefined);
   return (
     <div className="memory-form">
       <textarea
@@ -28,14 +27,14 @@ export function TextForm({ initial = "", placeholder, verb, save, onClose }: Tex
         value={text}
         onChange={({ target }) => setText(target.value)}
         onKeyDown={({ key, metaKey, ctrlKey }) => {
-          if (key === "Enter" && (metaKey || ctrlKey)) submit();
+          if (key === "Enter" && (metaKey || ctrlKey) && isReady) saving.mutate();
           if (key === "Escape") onClose();
         }}
       />
       {saving.error && <Notice tone="danger">{saving.error.message}</Notice>}
       <div className="memory-buttons">
         <Button onClick={onClose}>Cancel</Button>
-        <Button variant="primary" aria-disabled={!isReady} onClick={submit}>
+        <Button variant="primary" aria-disabled={!isReady} onClick={() => saving.mutate()}>
           {verb}
         </Button>
       </div>

@@ -48,7 +48,7 @@ export function DayChart({ byDay }: { byDay: OverviewGroup[] }): ReactNode {
         <strong className="day-heading">By day</strong>
         <span className="muted">
           {scopeLabel({ by: "day", name: shown.name })}
-          {shown === dearest && shown.cost > 0 && ", the most expensive"}
+          {shown === dearest && shown.cost > 0 && days.length > 1 && ", the most expensive"}
         </span>
         {earlier > 0 && <span className="faint">The table below also has {countOf(earlier, "earlier day")}</span>}
       </figcaption>

@@ -47,7 +47,7 @@ function Preview({ session: { key, title }, rules }: { session: SessionRow; rule
   const address = (to?: string): string => href({ screen: "session", key, tab: "privacy", to });
   return (
     <>
-      <h3 className="section-title">
+      <h3 className="spread section-title">
         <span className="truncate">
           Preview on{" "}
           <a className="link" href={address()}>
@@ -60,7 +60,7 @@ function Preview({ session: { key, title }, rules }: { session: SessionRow; rule
       <ul className="plain-list">
         {data.rows.map((row) => (
           <li key={row.destination.model}>
-            <p className="preview-line">
+            <p className="spread preview-line">
               <a className="link truncate" title={row.destination.explanation} href={address(row.destination.model)}>
                 {row.destination.model}
               </a>

@@ -1,24 +1,18 @@
 import "./privacy-tab.css";
-import { ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApi } from "../api/use-api.ts";
-import { EmptyState, Loaded } from "../components/states.tsx";
+import { Loaded } from "../components/states.tsx";
 import { useSettled } from "../components/use-settled.ts";
 import { formatCount } from "../format/numbers.ts";
 import type { SessionRoute } from "../routing/route.ts";
+import { ModelQuestion } from "../session/model-question.tsx";
+import { NoCalls } from "../session/no-calls.tsx";
 import type { TabProps } from "../session/tabs.ts";
-import { ModelQuestion } from "../switches/model-question.tsx";
 import { ReceivedCall } from "./received-call.tsx";
 import { SentSecrets } from "./sent-secrets.tsx";
 
 export function PrivacyTab({ route, call }: TabProps): ReactNode {
-  if (!call) {
-    return (
-      <EmptyState icon={ShieldCheck} title="No calls yet">
-        Nothing has been sent to a model on this branch.
-      </EmptyState>
-    );
-  }
+  if (!call) return <NoCalls />;
   return <Privacy route={route} call={call.number} model={route.to ?? call.model} />;
 }
 
@@ -29,8 +23,8 @@ function Privacy({ route, ...chosen }: { route: SessionRoute; call: number; mode
   return (
     <Loaded query={secrets} loading="Looking for secrets…">
       {(view) => (
-        <div className="privacy-tab">
-          <div className="tab-answer">
+        <div className="fill">
+          <div className="spread tab-answer">
             <p>{view.headline}</p>
             <ModelQuestion
               label={`Call ${formatCount(chosen.call)} as received by`}
@@ -38,7 +32,7 @@ function Privacy({ route, ...chosen }: { route: SessionRoute; call: number; mode
               route={route}
             />
           </div>
-          <div className="privacy-panes">
+          <div className="split">
             {view.secrets.length > 0 && <SentSecrets secrets={view.secrets} route={route} />}
             <Loaded query={received}>{(privacy) => <ReceivedCall view={privacy} route={route} />}</Loaded>
           </div>

@@ -5,13 +5,16 @@ import { useApi } from "../api/use-api.ts";
 import { Badge } from "../components/badge.tsx";
 import { BasisLabel } from "../components/basis-label.tsx";
 import { KindIcon } from "../components/kind-icon.tsx";
+import { Omitted } from "../components/omitted.tsx";
+import { ScrollRegion } from "../components/scroll-region.tsx";
 import { SegmentedControl } from "../components/segmented-control.tsx";
 import { ShowMore } from "../components/show-more.tsx";
 import { EmptyState, Loaded } from "../components/states.tsx";
+import { shortLabel } from "../context/short-label.ts";
 import { countOf, formatCount } from "../format/numbers.ts";
 import type { SessionRoute } from "../routing/route.ts";
 import { choose } from "../routing/router.ts";
-import { EntryLink } from "../switches/entry-link.tsx";
+import { EntryLink } from "../session/entry-link.tsx";
 
 /** A call's messages as one provider would receive them. */
 export function ReceivedCall({ view, route }: { view: PrivacyView; route: SessionRoute }): ReactNode {
@@ -25,8 +28,8 @@ export function ReceivedCall({ view, route }: { view: PrivacyView; route: Sessio
     { value: "all", label: `All ${formatCount(items.length)}` },
   ];
   return (
-    <section className="received-call" aria-label="The call as received">
-      <header>
+    <section className="fill received-call" aria-label="The call as received">
+      <header className="spread">
         <div>
           <h2>
             {view.headline} <BasisLabel basis="simulated" />
@@ -46,7 +49,7 @@ export function ReceivedCall({ view, route }: { view: PrivacyView; route: Sessio
         />
       </header>
       {chosen ? (
-        <div className="received-panes">
+        <div className="split">
           <div className="received-items">
             <ShowMore rows={listed} first={100}>
               {(shown) =>
@@ -69,9 +72,9 @@ function Line({ item, view, isChosen }: { item: PrivateItem; view: PrivacyView; 
   const { key, kind, label, reasons, secrets } = item;
   const tone = view.redacts ? "success" : view.destination.isLocal ? "neutral" : "danger";
   return (
-    <button type="button" aria-pressed={isChosen} onClick={() => choose({ item: key })}>
+    <button type="button" className="choice item-line" aria-pressed={isChosen} onClick={() => choose({ item: key })}>
       <KindIcon kind={kind} />
-      <span className="truncate">{label}</span>
+      <span className="truncate item-label">{shortLabel(label)}</span>
       {reasons.length > 0 && <Badge tone="warning">Withheld</Badge>}
       {secrets > 0 && <Badge tone={tone}>{countOf(secrets, "secret")}</Badge>}
     </button>
@@ -82,16 +85,15 @@ function Text({ item, view, route }: { item: PrivateItem; view: PrivacyView; rou
   const input = { key: route.key, call: view.call, model: view.destination.model, itemKey: item.key };
   const query = useApi("privacyItem", input, { keepPrevious: true });
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-    <section className="received-text" aria-label="Text as received" tabIndex={0}>
-      <header>
+    <ScrollRegion className="received-text" label="Text as received">
+      <header className="spread">
         <span className="muted">{item.reasons.join(" ")}</span>
-        <EntryLink route={route} entryId={item.entryId}>
+        <EntryLink from={route} entryId={item.entryId}>
           Show the original
         </EntryLink>
       </header>
       <Loaded query={query}>{(parts) => parts.map((part, index) => <Part key={index} part={part} />)}</Loaded>
-    </section>
+    </ScrollRegion>
   );
 }
 
@@ -116,7 +118,7 @@ function Part({ part: { heading, runs, omittedCharacters } }: { part: ReceivedPa
           ),
         )}
       </pre>
-      {omittedCharacters > 0 && <p className="faint">{countOf(omittedCharacters, "more character")} not shown here.</p>}
+      <Omitted characters={omittedCharacters} />
     </div>
   );
 }

@@ -35,7 +35,7 @@ function Secret({ secret, route }: { secret: SecretView; route: SessionRoute }):
     const tone = !wasSent ? "success" : isLocal ? "neutral" : "danger";
     const address = { screen: "session", key: route.key, tab: "privacy", item: entryId } as const;
     return (
-      <p key={`${provider} ${wasSent}`} className="secret-delivery">
+      <p key={`${provider} ${wasSent}`} className="spread secret-delivery">
         <Badge tone={tone}>
           {wasSent ? "Sent to" : "Kept from"} {provider}
           {isLocal && " (local)"}
@@ -52,7 +52,7 @@ function Secret({ secret, route }: { secret: SecretView; route: SessionRoute }):
       <p className="faint truncate" title={label}>
         in {label}
       </p>
-      <p className="secret-value">
+      <p className="spread secret-value">
         <code>{value ?? "••••••••••••"}</code>
         <Button variant="quiet" onClick={() => (value === undefined ? reveal.mutate() : reveal.reset())}>
           {value === undefined ? <Eye /> : <EyeOff />}

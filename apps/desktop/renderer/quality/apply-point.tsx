@@ -50,7 +50,7 @@ export function ApplyPoint({ point }: { point: CurvePoint }): ReactNode {
             <Button
               variant="primary"
               aria-disabled={isInForce || saving.isPending}
-              onClick={() => isInForce || saving.isPending || saving.mutate(point)}
+              onClick={() => saving.mutate(point)}
             >
               Apply to my settings
             </Button>

@@ -1,7 +1,7 @@
 import type { Figures } from "@plimsoll/core/quality/metrics";
 import { scaleLinear } from "d3-scale";
 import type { Size } from "../components/use-size.ts";
-import { formatMoney, formatTokens } from "../format/numbers.ts";
+import { formatTokens } from "../format/numbers.ts";
 
 export const MARGIN = { left: 48, right: 32, top: 24, bottom: 40 };
 
@@ -29,10 +29,12 @@ export function curveGeometry(points: readonly Figures[], recorded: Figures, { w
   const stock = (isPriced ? points[0]?.stockCost : points[0]?.stockWeight) ?? 0;
   const x = scaleLinear([0, Math.max(stock, ...all.map(costOf))], [MARGIN.left, width - MARGIN.right]).nice(5);
   const y = scaleLinear([Math.max(0, lowest - 0.005), 1], [height - MARGIN.bottom, MARGIN.top]).nice(4);
+  // With as many decimals as tell the ticks apart.
+  const costLabel = isPriced ? x.tickFormat(5, "$,f") : formatTokens;
   return {
     costTitle: isPriced ? "Input cost" : "Input cost, in uncached tokens",
     stockX: x(stock),
-    costTicks: x.ticks(5).map((tick) => ({ at: x(tick), label: isPriced ? formatMoney(tick) : formatTokens(tick) })),
+    costTicks: x.ticks(5).map((tick) => ({ at: x(tick), label: costLabel(tick) })),
     recallTicks: y.ticks(4).map((tick) => ({ at: y(tick), label: `${Math.round(tick * 100)}%` })),
     place(figures): ReturnType<CurveGeometry["place"]> {
       const recall = figures.rates.evidence.value;

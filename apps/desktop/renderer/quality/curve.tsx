@@ -33,7 +33,7 @@ export function Curve({ keys, calls, point, onPoint }: CurveProps): ReactNode {
       {isWanted ? (
         <Scoring job={job}>{({ output }) => <Points curve={output} point={point} onPoint={onPoint} />}</Scoring>
       ) : (
-        <p className="quality-offer muted">
+        <p className="spread quality-offer muted">
           See what smaller and larger budgets would cost and recall. It replays {countOf(calls, "call")} several times.
           <Button onClick={() => onPoint("current")}>Plot the curve</Button>
         </p>
@@ -49,12 +49,18 @@ function Points({ curve, point, onPoint }: { curve: CurveView } & Pick<CurveProp
   const choose = (next: CurvePoint): void => onPoint(String(points.indexOf(next) + 1));
   if (!chosen || chosen.figures.rates.evidence.value === null) {
     return (
-      <p className="quality-offer muted">There is no curve: no reply used earlier text, so recall is not measured.</p>
+      <p className="spread quality-offer muted">
+        There is no curve: no reply used earlier text, so recall is not measured.
+      </p>
     );
   }
   return (
     <div className="quality-points">
-      {failures.length > 0 && <Notice tone="warning">It leaves out {countOf(failures.length, "session")}.</Notice>}
+      {failures.length > 0 && (
+        <Notice tone="warning">
+          The curve leaves out {countOf(failures.length, "session")} that could not be scored.
+        </Notice>
+      )}
       <CurveChart curve={curve} chosen={chosen} onChoose={choose} />
       <div>
         <table className="table">

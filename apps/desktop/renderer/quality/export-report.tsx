@@ -39,7 +39,7 @@ export function ExportReport({ request }: { request: QualityRequest }): ReactNod
       <Popover.Portal>
         <Popover.Content className="floating quality-export" aria-label="Export a report" align="end" sideOffset={6}>
           <SegmentedControl<ReportFormat> label="Format" value={format} options={FORMATS} onChange={setFormat} />
-          <label>
+          <label className="field">
             <input type="checkbox" checked={titles} onChange={({ target }) => setTitles(target.checked)} />
             Include session titles
           </label>
@@ -49,11 +49,7 @@ export function ExportReport({ request }: { request: QualityRequest }): ReactNod
               : "It holds no message text, paths or folder names, so it can be shared."}
           </p>
           {exporting.error && <Notice tone="danger">{exporting.error.message}</Notice>}
-          <Button
-            variant="primary"
-            aria-disabled={exporting.isPending}
-            onClick={() => exporting.isPending || exporting.mutate()}
-          >
+          <Button variant="primary" aria-disabled={exporting.isPending} onClick={() => exporting.mutate()}>
             Save report
           </Button>
         </Popover.Content>

@@ -18,14 +18,13 @@ import { SideKey } from "./side-key.tsx";
 const FIRST_ROWS = 8;
 
 const GROUPINGS = [
-  { value: "session", label: "Session" },
-  { value: "project", label: "Project" },
-  { value: "model", label: "Model" },
-  { value: "week", label: "Week" },
+  { value: "session", label: "Session", usualOrder: "Newest first" },
+  { value: "project", label: "Project", usualOrder: "Most calls" },
+  { value: "model", label: "Model", usualOrder: "Most calls" },
+  { value: "week", label: "Week", usualOrder: "Newest first" },
 ] as const;
 
 const ORDERS = [
-  { value: "", label: "Usual order" },
   { value: "misses", label: "Most misses" },
   { value: "cost", label: "Highest cost" },
 ] as const;
@@ -91,7 +90,7 @@ function inOrder(lines: Line[], order: string): Line[] {
 
 /** The aggregates. A group leads to its sessions, and a session to its misses. */
 export function Groups({ view, route }: { view: QualityView; route: QualityRoute }): ReactNode {
-  const { value: by, label } = GROUPINGS.find(({ value }) => value === route.params?.by) ?? GROUPINGS[0];
+  const { value: by, label, usualOrder } = GROUPINGS.find(({ value }) => value === route.params?.by) ?? GROUPINGS[0];
   const order = ORDERS.find(({ value }) => value === route.params?.sort)?.value ?? "";
   const within = by === "session" ? chosenGroup(view, route.params?.in) : undefined;
   const lines = by === "session" ? sessionLines(view, route, within?.keys) : groupLines(view, route, by);
@@ -110,7 +109,12 @@ export function Groups({ view, route }: { view: QualityView; route: QualityRoute
             Whole sessions with calls in {within.label} <X />
           </Button>
         )}
-        <Select label="Order" value={order} options={ORDERS} onChange={(sort) => changeQuality(route, { sort })} />
+        <Select
+          label="Order"
+          value={order}
+          options={[{ value: "", label: usualOrder }, ...ORDERS]}
+          onChange={(sort) => changeQuality(route, { sort })}
+        />
       </div>
       <ShowMore key={by} rows={inOrder(lines, order)} first={FIRST_ROWS}>
         {(shown) => (

@@ -1,4 +1,3 @@
-import "../components/table.css";
 import type { Figures, Metric, Rate } from "@plimsoll/core/quality/metrics";
 import type { QualityView } from "@plimsoll/inspector/api/quality-views";
 import type { ReactNode } from "react";

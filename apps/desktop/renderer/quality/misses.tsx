@@ -10,7 +10,7 @@ import { ShowMore } from "../components/show-more.tsx";
 import { formatCount } from "../format/numbers.ts";
 import { href, type SessionRoute } from "../routing/route.ts";
 import { choose } from "../routing/router.ts";
-import { EntryLink } from "../switches/entry-link.tsx";
+import { EntryLink } from "../session/entry-link.tsx";
 import { Scoring, useScoring } from "./scoring.tsx";
 
 const FIRST_ROWS = 8;
@@ -54,7 +54,7 @@ export function Misses({ route, side }: { route: SessionRoute; side: Side }): Re
           if (rows.length === 0) {
             const isMeasured = figures.rates[kind || "evidence"].value !== null;
             return (
-              <p className="quality-offer muted">
+              <p className="spread quality-offer muted">
                 {isMeasured ? "Nothing was missed." : "Not measured: no reply used any."}
               </p>
             );
@@ -94,8 +94,13 @@ function MissRow({ miss, number, route, side }: MissRowProps): ReactNode {
   const atCall: SessionRoute = { ...route, leaf: entryId, call, item: undefined };
   return (
     <li>
-      <button type="button" aria-expanded={isOpen} onClick={() => choose({ miss: isOpen ? undefined : number })}>
-        <ChevronRight />
+      <button
+        type="button"
+        className="choice"
+        aria-expanded={isOpen}
+        onClick={() => choose({ miss: isOpen ? undefined : number })}
+      >
+        <ChevronRight className="disclosure" />
         <span className="number">Call {formatCount(call)}</span>
         <Badge>{kind}</Badge>
         <code className="truncate">{path ?? lost.map(({ text }) => text).join(", ")}</code>
@@ -112,7 +117,7 @@ function MissRow({ miss, number, route, side }: MissRowProps): ReactNode {
             >
               What the call held
             </a>
-            <EntryLink route={atCall} entryId={entryId}>
+            <EntryLink from={atCall} entryId={entryId}>
               The reply that used it
             </EntryLink>
           </p>
@@ -121,7 +126,7 @@ function MissRow({ miss, number, route, side }: MissRowProps): ReactNode {
               <li key={index}>
                 <code>{text}</code>
                 {source !== lost[index - 1]?.entryId && (
-                  <EntryLink route={atCall} entryId={source}>
+                  <EntryLink from={atCall} entryId={source}>
                     Last seen here
                   </EntryLink>
                 )}

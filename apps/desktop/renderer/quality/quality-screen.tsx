@@ -5,13 +5,13 @@ import { Gauge } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApi } from "../api/use-api.ts";
 import { Button } from "../components/button.tsx";
+import { Field } from "../components/field.tsx";
 import { ScreenHeader } from "../components/screen-header.tsx";
 import { SegmentedControl } from "../components/segmented-control.tsx";
 import { Select } from "../components/select.tsx";
 import { ShowMore } from "../components/show-more.tsx";
 import { EmptyState, Loaded, Notice } from "../components/states.tsx";
 import { countOf, formatCount } from "../format/numbers.ts";
-import { Field } from "../replay/trial-controls.tsx";
 import type { QualityRoute } from "../routing/route.ts";
 import { NoSessions } from "../sessions/no-sessions.tsx";
 import { changeQuality, sidesOf } from "./address.ts";
@@ -85,7 +85,7 @@ function Quality({ route, sessions }: { route: QualityRoute; sessions: SessionRo
 
 function Offer({ route, sessions, calls }: { route: QualityRoute; sessions: number; calls: number }): ReactNode {
   const actions = (
-    <div className="quality-heading">
+    <div className="state-actions">
       <Button variant="primary" onClick={() => changeQuality(route, { sessions: "all" })}>
         Score all
       </Button>

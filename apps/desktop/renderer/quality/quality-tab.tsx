@@ -1,4 +1,3 @@
-import "../switches/tab-answer.css";
 import type { Side } from "@plimsoll/inspector/api/quality-views";
 import type { ReactNode } from "react";
 import { EmptyState, Notice } from "../components/states.tsx";
@@ -24,7 +23,7 @@ export function QualityTab({ route }: TabProps): ReactNode {
         if (!session) return <EmptyState title="This could not be scored">{view.failures[0]?.message}</EmptyState>;
         return (
           <>
-            <div className="tab-answer">
+            <div className="spread tab-answer">
               <p>
                 {view.headline}{" "}
                 <span className="quality-caveat faint">It measures what was shown, not task success.</span>

@@ -1,6 +1,7 @@
 import type { ReplayView } from "@plimsoll/inspector/api/replay-views";
 import type { ReactNode } from "react";
 import { BasisLabel } from "../components/basis-label.tsx";
+import { ScrollRegion } from "../components/scroll-region.tsx";
 import { formatShare, formatTokens } from "../format/numbers.ts";
 import { formatCost } from "../quality/figure-text.ts";
 
@@ -12,10 +13,9 @@ export function ReplayCost({ replay }: { replay: ReplayView }): ReactNode {
     { name: "With Plimsoll", basis: "simulated", ...replay.planned },
   ] as const;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-    <section className="cost-tab" aria-label="Cost" tabIndex={0}>
+    <ScrollRegion className="cost-tab" label="Cost">
       <section className="cost-column replay-cost">
-        <h2>Input cost</h2>
+        <h2 className="ruled-title">Input cost</h2>
         <table className="table">
           <thead>
             <tr>
@@ -46,13 +46,13 @@ export function ReplayCost({ replay }: { replay: ReplayView }): ReactNode {
         </p>
       </section>
       <section className="cost-column replay-cost">
-        <h2>Assumptions</h2>
+        <h2 className="ruled-title">Assumptions</h2>
         <ul>
           {replay.assumptions.map((assumption) => (
             <li key={assumption}>{assumption}</li>
           ))}
         </ul>
       </section>
-    </section>
+    </ScrollRegion>
   );
 }

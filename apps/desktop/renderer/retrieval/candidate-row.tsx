@@ -5,8 +5,9 @@ import { Badge } from "../components/badge.tsx";
 import { Button } from "../components/button.tsx";
 import { KindIcon } from "../components/kind-icon.tsx";
 import { formatCount, formatShare } from "../format/numbers.ts";
-import { href, type SessionRoute } from "../routing/route.ts";
+import type { SessionRoute } from "../routing/route.ts";
 import { Marked } from "../search/marked.tsx";
+import { EntryLink } from "../session/entry-link.tsx";
 
 const BADGES = {
   chosen: { label: "Chosen", tone: "success" },
@@ -23,7 +24,7 @@ export function CandidateRow({ candidate, route }: { candidate: CandidateView; r
   const [isOpen, setOpen] = useState(false);
   const { heading, excerpt, matches, verdict, reason } = candidate;
   return (
-    <li className="candidate" data-verdict={verdict}>
+    <li className="candidate">
       <div className="candidate-heading">
         <Button
           variant="icon"
@@ -31,16 +32,12 @@ export function CandidateRow({ candidate, route }: { candidate: CandidateView; r
           aria-expanded={isOpen}
           onClick={() => setOpen(!isOpen)}
         >
-          <ChevronRight />
+          <ChevronRight className="disclosure" />
         </Button>
         <KindIcon kind={candidate.kind} />
-        <a
-          className="link truncate"
-          title={heading}
-          href={href({ ...route, tab: "transcript", entry: candidate.entryId })}
-        >
+        <EntryLink from={route} entryId={candidate.entryId} title={heading}>
           {heading}
-        </a>
+        </EntryLink>
         {candidate.wasRetrieved && (
           <Badge title="The plan brought this back for the call's own request">In the plan</Badge>
         )}

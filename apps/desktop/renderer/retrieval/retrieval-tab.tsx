@@ -4,19 +4,22 @@ import type { ReactNode } from "react";
 import { useApi } from "../api/use-api.ts";
 import { useUntilWhole } from "../api/use-until-whole.ts";
 import { BasisLabel } from "../components/basis-label.tsx";
-import { EmptyState, Loaded, Notice } from "../components/states.tsx";
+import { ScrollRegion } from "../components/scroll-region.tsx";
+import { Loaded, Notice } from "../components/states.tsx";
 import { useSettled } from "../components/use-settled.ts";
 import { formatCount } from "../format/numbers.ts";
 import { trialOf } from "../replay/trial.ts";
 import type { SessionRoute } from "../routing/route.ts";
 import { choose } from "../routing/router.ts";
+import { NoCalls } from "../session/no-calls.tsx";
 import type { TabProps } from "../session/tabs.ts";
 import { CandidateRow } from "./candidate-row.tsx";
+import { EarlierRequests } from "./earlier-requests.tsx";
 
 const PLACEHOLDER_CHARACTERS = 200;
 
 export function RetrievalTab({ route, call }: TabProps): ReactNode {
-  if (!call) return <EmptyState title="No model has been called on this branch" />;
+  if (!call) return <NoCalls />;
   return <Trying route={route} call={call.number} />;
 }
 
@@ -29,7 +32,7 @@ function Trying({ route, call }: { route: SessionRoute; call: number }): ReactNo
   );
   useUntilWhole(query);
   return (
-    <section className="retrieval-tab" aria-label="Retrieval">
+    <section className="fill" aria-label="Retrieval">
       <label className="retrieval-query">
         <span className="muted">Request at call {formatCount(call)}</span>
         <input
@@ -48,36 +51,36 @@ function Trying({ route, call }: { route: SessionRoute; call: number }): ReactNo
 }
 
 function Outcome({ view, route }: { view: RetrievalView; route: SessionRoute }): ReactNode {
+  const hasMatches = view.rankings.some(({ candidates }) => candidates.length > 0);
+  const isOwnRequest = !route.query?.trim();
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-    <section className="retrieval-outcome" aria-label="Candidates" tabIndex={0}>
+    <ScrollRegion className="retrieval-outcome" label="Candidates">
       <p className="retrieval-answer">
         <span role="status">{view.headline}</span>{" "}
         <BasisLabel basis={view.plan === "recorded" ? "estimated" : "simulated"} />
       </p>
-      <p className="retrieval-reading faint">
-        {route.query?.trim() ? "" : "This is the call's own request. Type to try another. "}
+      <p className="truncate retrieval-reading faint">
+        {isOwnRequest && "This is the call's own request. Type to try another. "}
         {view.literals.length > 0 && `Exactly: ${view.literals.join(", ")}. `}
         {view.words.length > 0 && `Words: ${view.words.join(", ")}.`}
       </p>
       {view.notice &&
         (view.isPartial ? <p className="muted">{view.notice}</p> : <Notice tone="warning">{view.notice}</Notice>)}
       <div className="retrieval-rankings">
-        {view.rankings.map(
-          ({ name, candidates }) =>
-            (candidates.length > 0 || view.rankings.length > 1) && (
-              <section key={name} aria-label={name}>
-                <h2>{name}</h2>
-                {candidates.length === 0 && <p className="muted">Nothing matches.</p>}
-                <ol className="plain-list">
-                  {candidates.map((candidate) => (
-                    <CandidateRow key={candidate.document} candidate={candidate} route={route} />
-                  ))}
-                </ol>
-              </section>
-            ),
-        )}
+        {!hasMatches && isOwnRequest && <EarlierRequests route={route} call={view.call} />}
+        {hasMatches &&
+          view.rankings.map(({ name, candidates }) => (
+            <section key={name} aria-label={name}>
+              <h2 className="ruled-title">{view.rankings.length > 1 ? name : "Matches"}</h2>
+              {candidates.length === 0 && <p className="muted">Nothing matches.</p>}
+              <ol className="plain-list">
+                {candidates.map((candidate) => (
+                  <CandidateRow key={candidate.document} candidate={candidate} route={route} />
+                ))}
+              </ol>
+            </section>
+          ))}
       </div>
-    </section>
+    </ScrollRegion>
   );
 }

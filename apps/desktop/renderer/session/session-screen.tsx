@@ -47,7 +47,7 @@ function OpenSession({ session: recorded, route }: { session: SessionView; route
   // The recording must not stand in for a replay that is not there.
   const isReady = !trial || replay !== undefined;
   return (
-    <div className="session-screen">
+    <div className="fill session-screen">
       <ScreenHeader
         title={session.title}
         details={<SessionDetails session={recorded} route={route} />}
@@ -66,7 +66,7 @@ function OpenSession({ session: recorded, route }: { session: SessionView; route
               </a>
             ))}
           </nav>
-          <div className="session-panel">
+          <div className="fill session-panel">
             <ErrorBoundary key={tab?.id}>
               <Suspense fallback={<LoadingState />}>
                 {tab && <tab.Panel session={session} route={route} call={call} context={context} replay={replay} />}

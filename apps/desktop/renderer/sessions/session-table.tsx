@@ -4,6 +4,7 @@ import { type ReactNode, useMemo } from "react";
 import { callApi } from "../api/client.ts";
 import { Badge } from "../components/badge.tsx";
 import { CopyButton } from "../components/copy-button.tsx";
+import { VirtualRows } from "../components/virtual-rows.tsx";
 import { modelName } from "../format/names.ts";
 import { countOf, formatCount, formatMoney, formatTokens } from "../format/numbers.ts";
 import { formatAgo, formatDateTime } from "../format/time.ts";
@@ -21,7 +22,6 @@ import {
   type SortColumn,
   type SortOrder,
 } from "./session-list.ts";
-import { VirtualRows } from "./virtual-rows.tsx";
 
 const MAX_INDENT = 4;
 const PROBLEMS_IN_HINT = 5;

@@ -91,7 +91,7 @@ function FilteredSessions({ all, params, scope, group }: FilteredSessionsProps):
     </>
   );
   return (
-    <div className="sessions-screen">
+    <div className="fill sessions-screen">
       <ScreenHeader title="Sessions" actions={filters} answer={answer} />
       {shown.length > 0 ? (
         <SessionTable

@@ -2,6 +2,7 @@ import "./sidebar-sessions.css";
 import { ChevronRight, CornerDownRight, TriangleAlert } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { useApi } from "../api/use-api.ts";
+import { VirtualRows } from "../components/virtual-rows.tsx";
 import { formatCount, formatMoney } from "../format/numbers.ts";
 import { formatDateTime } from "../format/time.ts";
 import { href } from "../routing/route.ts";
@@ -10,7 +11,6 @@ import { useCollapsedProjects } from "./collapsed-projects.ts";
 import { ContextCurve } from "./context-curve.tsx";
 import { groupByProject, NEWEST_FIRST, type SidebarRow, sidebarRows } from "./session-list.ts";
 import { scopeHref } from "./session-scope.ts";
-import { VirtualRows } from "./virtual-rows.tsx";
 
 export function SidebarSessions(): ReactNode {
   const { data: sessions } = useApi("sessions", {});
@@ -25,7 +25,7 @@ export function SidebarSessions(): ReactNode {
         return (
           <button
             type="button"
-            className="sidebar-row sidebar-project"
+            className="choice sidebar-row sidebar-project"
             title={row.project.cwd}
             aria-expanded={!row.collapsed}
             tabIndex={tabIndex}
@@ -39,7 +39,7 @@ export function SidebarSessions(): ReactNode {
       case "session":
         return (
           <a
-            className="sidebar-row sidebar-session"
+            className="choice sidebar-row sidebar-session"
             href={href({ screen: "session", key: row.key })}
             title={`${row.session.title}\n${formatDateTime(row.session.updatedAt)} · ${formatMoney(row.session.cost)}`}
             aria-current={row.key === openKey ? "page" : undefined}
@@ -54,7 +54,7 @@ export function SidebarSessions(): ReactNode {
       case "more":
         return (
           <a
-            className="sidebar-row sidebar-session"
+            className="choice sidebar-row sidebar-session"
             href={scopeHref({ by: "project", name: row.cwd }, "-updated")}
             tabIndex={tabIndex}
           >

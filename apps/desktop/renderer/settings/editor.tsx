@@ -63,7 +63,7 @@ function MapEditor({ setting, path, shape, value, save }: EditorProps<"map">): R
         const sources = [...new Set(parts.map(({ source }) => source))];
         return (
           <div className="setting-entry" key={name} data-kind={shape.value.kind}>
-            <span className="setting-entry-name">
+            <span className="run">
               <code>{name}</code>
               {sources.map((source) => (
                 <SourceBadge key={source} source={source} />

@@ -35,7 +35,7 @@ export function SettingRow({ setting, projectKey }: SettingRowProps): ReactNode 
       onKeyDown={(event) => event.key === "Escape" && setRefusal(null)}
     >
       <div className="setting-about">
-        <div className="setting-title">
+        <div className="run setting-title">
           <h3>{titleOf(path.at(-1) ?? "")}</h3>
           <code className="faint">{key}</code>
           {shape.kind !== "map" && <SourceBadge source={source} />}

@@ -6,7 +6,7 @@ import { type ReactNode, useState } from "react";
 import { callApi } from "../api/client.ts";
 import { FilterInput } from "../components/filter-input.tsx";
 import { ScreenHeader } from "../components/screen-header.tsx";
-import { EmptyState, Loaded, Notice } from "../components/states.tsx";
+import { EmptyState, Loaded, Warnings } from "../components/states.tsx";
 import { projectName } from "../format/names.ts";
 import { countOf } from "../format/numbers.ts";
 import type { SettingsRoute } from "../routing/route.ts";
@@ -112,11 +112,7 @@ function Sections({ view, filter, projectKey }: SectionsProps): ReactNode {
     <div className="settings">
       {view.notices.length > 0 && (
         <div className="settings-notices">
-          {[...new Set(view.notices)].map((notice) => (
-            <Notice key={notice} tone="warning">
-              {notice}
-            </Notice>
-          ))}
+          <Warnings texts={view.notices} />
         </div>
       )}
       {shown.length > 0 && <SectionLinks titles={sections.map(({ title }) => title)} />}

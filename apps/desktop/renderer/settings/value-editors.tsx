@@ -4,28 +4,32 @@ import { Button } from "../components/button.tsx";
 import { Select } from "../components/select.tsx";
 import type { EditorProps } from "./editing.ts";
 import { titleOf, typedValue, valueText } from "./setting-text.ts";
+import { useSavedValue } from "./use-saved-value.ts";
 
-export function Switch({ path, value, save }: EditorProps<"boolean">): ReactNode {
+export function Switch(props: EditorProps<"boolean">): ReactNode {
+  const [value, set] = useSavedValue(props);
   return (
     <button
       type="button"
       role="switch"
       className="setting-switch"
-      aria-label={path.join(".")}
+      aria-label={props.path.join(".")}
       aria-checked={value === true}
-      onClick={() => save({ kind: "set", path, value: value !== true })}
+      onClick={() => set(value !== true)}
     />
   );
 }
 
-export function Choice({ path, shape, value, save }: EditorProps<"choice">): ReactNode {
+export function Choice(props: EditorProps<"choice">): ReactNode {
+  const { path, shape } = props;
+  const [value, set] = useSavedValue(props);
   const options = shape.options.map((option) => ({ value: option, label: option }));
   return (
     <Select
       label={path.join(".")}
       value={String(value ?? "")}
       options={value == null ? [{ value: "", label: "Choose…" }, ...options] : options}
-      onChange={(chosen) => save({ kind: "set", path, value: chosen })}
+      onChange={set}
     />
   );
 }
@@ -61,15 +65,11 @@ export function TypedField({ path, shape, value, save }: EditorProps<"number" | 
   );
 }
 
-export function ListEditor({ path, shape, value, save }: EditorProps<"list">): ReactNode {
-  // A second click builds on the first, though that is still being saved. Else it would put a revoked item back.
-  const [saving, setSaving] = useState<unknown[] | null>(null);
-  const items: unknown[] = saving ?? (Array.isArray(value) ? value : []);
+export function ListEditor(props: EditorProps<"list">): ReactNode {
+  const { path, shape } = props;
+  const [value, saveItems] = useSavedValue(props);
+  const items: unknown[] = Array.isArray(value) ? value : [];
   const key = path.join(".");
-  const saveItems = (next: unknown[]): Promise<boolean> => {
-    setSaving(next);
-    return save({ kind: "set", path, value: next }).finally(() => setSaving((now) => (now === next ? null : now)));
-  };
   const without = (item: unknown): unknown[] => items.filter((each) => each !== item);
 
   if (shape.item.kind === "choice") {

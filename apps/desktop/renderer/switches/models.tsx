@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { BasisLabel } from "../components/basis-label.tsx";
 import { countOf, formatCount, formatMoney, formatTokens } from "../format/numbers.ts";
 import type { SessionRoute } from "../routing/route.ts";
+import { Comparison } from "./comparison.tsx";
 import { RequestBar } from "./request-bar.tsx";
 
 type Fact = (model: ModelFacts) => ReactNode;
@@ -53,40 +54,25 @@ export function Models({ report, route }: { report: SwitchReport; route: Session
   const first = plimsoll?.request.call ? plimsoll.request : stock.request;
   const sides = [...(before ? [{ name: "Before", ...before }] : []), { name: "After", model: after, request: first }];
   return (
-    <table className="table switch-table" aria-label="The models">
-      <thead>
-        <tr>
-          <th>Models</th>
-          {sides.map(({ name, model }) => (
-            <th key={name} className="truncate" title={model.key}>
-              <strong>{name}</strong> {model.key}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        <tr>
-          <th scope="row">Request</th>
-          {sides.map(({ name, model, request }) => (
-            <td key={name}>
-              <RequestBar
-                request={request}
-                model={model}
-                scale={Math.max(request.tokens, model.limits?.window ?? 0)}
-                route={route}
-              />
-            </td>
-          ))}
-        </tr>
-        {FACTS.map(([label, fact]) => (
-          <tr key={label}>
-            <th scope="row">{label}</th>
-            {sides.map(({ name, model }) => (
-              <td key={name}>{fact(model)}</td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <Comparison
+      label="The models"
+      title="Models"
+      columns={sides}
+      note={({ model }) => <span title={model.key}>{model.key}</span>}
+      rows={[
+        {
+          name: "Request",
+          cell: ({ model, request }) => (
+            <RequestBar
+              request={request}
+              model={model}
+              scale={Math.max(request.tokens, model.limits?.window ?? 0)}
+              route={route}
+            />
+          ),
+        },
+        ...FACTS.map(([name, fact]) => ({ name, cell: ({ model }: { model: ModelFacts }) => fact(model) })),
+      ]}
+    />
   );
 }

@@ -5,7 +5,8 @@ import { BasisLabel } from "../components/basis-label.tsx";
 import { ShowMore } from "../components/show-more.tsx";
 import { countOf, formatCount, formatTokens } from "../format/numbers.ts";
 import { href, type SessionRoute } from "../routing/route.ts";
-import { EntryLink } from "./entry-link.tsx";
+import { EntryLink } from "../session/entry-link.tsx";
+import { Comparison } from "./comparison.tsx";
 import { RequestBar } from "./request-bar.tsx";
 import { ToneIcon } from "./tone-icon.tsx";
 
@@ -22,57 +23,31 @@ export function Outcomes({ report, route }: { report: SwitchReport; route: Sessi
   const { stock, plimsoll, after, call } = report;
   const columns = [{ name: "Pi alone", ...stock }, ...(plimsoll ? [{ name: "With Plimsoll", ...plimsoll }] : [])];
   const scale = Math.max(after.limits?.window ?? 0, ...columns.map(({ request }) => request.tokens));
-  const address = (tab: string): string =>
-    href({
-      screen: "session",
-      key: route.key,
-      leaf: route.leaf,
-      call: call ?? undefined,
-      tab,
-      to: tab === "privacy" ? after.key : undefined,
-    });
+  const place = { screen: "session", key: route.key, leaf: route.leaf, call: call ?? undefined } as const;
+  const links: Partial<Record<Aspect, string>> = {
+    cache: href({ ...place, tab: "cost" }),
+    privacy: call === null ? undefined : href({ ...place, tab: "privacy", to: after.key }),
+  };
   return (
-    <table className="table switch-table" aria-label="The first call">
-      <thead>
-        <tr>
-          <th>First call</th>
-          {columns.map(({ name, request }) => (
-            <th key={name}>
-              <strong>{name}</strong>{" "}
-              {request.call !== null && <Badge tone="accent">as recorded, call {formatCount(request.call)}</Badge>}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        <tr>
-          <th scope="row">Request</th>
-          {columns.map(({ name, request }) => (
-            <td key={name}>
-              <RequestBar request={request} model={after} scale={scale} route={route} />
-            </td>
-          ))}
-        </tr>
-        {ASPECTS.map(([aspect, label]) => (
-          <tr key={aspect}>
-            <th scope="row">
-              {aspect === "cache" || (aspect === "privacy" && call !== null) ? (
-                <a className="link" href={address(aspect === "cache" ? "cost" : aspect)}>
-                  {label}
-                </a>
-              ) : (
-                label
-              )}
-            </th>
-            {columns.map(({ name, effects }) => (
-              <td key={name}>
-                <EffectText effect={effects[aspect]} route={route} />
-              </td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <Comparison
+      label="The first call"
+      title="First call"
+      columns={columns}
+      note={({ request }) =>
+        request.call !== null && <Badge tone="accent">as recorded, call {formatCount(request.call)}</Badge>
+      }
+      rows={[
+        {
+          name: "Request",
+          cell: ({ request }) => <RequestBar request={request} model={after} scale={scale} route={route} />,
+        },
+        ...ASPECTS.map(([aspect, name]) => ({
+          name,
+          href: links[aspect],
+          cell: ({ effects }: typeof stock) => <EffectText effect={effects[aspect]} route={route} />,
+        })),
+      ]}
+    />
   );
 }
 
@@ -106,7 +81,7 @@ function Entries({ entries, route }: { entries: Effect["entries"]; route: Sessio
         <ul className="plain-list">
           {shown.map(({ entryId, label, tokens }) => (
             <li key={entryId}>
-              <EntryLink route={route} entryId={entryId}>
+              <EntryLink from={route} entryId={entryId}>
                 {label}
               </EntryLink>
               {tokens > 0 && <span className="number faint">{formatTokens(tokens)}</span>}

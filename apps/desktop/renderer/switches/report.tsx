@@ -1,12 +1,13 @@
 import type { FailureView, SwitchReport } from "@plimsoll/inspector/switches/switch-views";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { ScrollRegion } from "../components/scroll-region.tsx";
 import { ShowMore } from "../components/show-more.tsx";
 import { Loaded } from "../components/states.tsx";
-import { CallLink } from "../cost/call-link.tsx";
 import { countOf } from "../format/numbers.ts";
 import type { SessionRoute } from "../routing/route.ts";
-import { EntryLink } from "./entry-link.tsx";
+import { CallLink } from "../session/call-link.tsx";
+import { EntryLink } from "../session/entry-link.tsx";
 import { Models } from "./models.tsx";
 import { Outcomes } from "./outcomes.tsx";
 import { ToneIcon } from "./tone-icon.tsx";
@@ -20,8 +21,7 @@ export function Report({ query, route }: { query: UseQueryResult<SwitchReport>; 
             .filter(({ answeredBefore }) => answeredBefore > 0 === isLater)
             .map((failure) => <Failure key={failure.entryId} failure={failure} route={route} />);
         return (
-          // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-          <section className="switch-report" aria-label="The switch" aria-busy={query.isPlaceholderData} tabIndex={0}>
+          <ScrollRegion className="fill switch-report" label="The switch" aria-busy={query.isPlaceholderData}>
             <header>
               <h2>
                 <ToneIcon tone={report.tone} />
@@ -35,7 +35,7 @@ export function Report({ query, route }: { query: UseQueryResult<SwitchReport>; 
             <Outcomes report={report} route={route} />
             <Models report={report} route={route} />
             {failures(true)}
-          </section>
+          </ScrollRegion>
         );
       }}
     </Loaded>
@@ -55,13 +55,11 @@ function Failure({ failure, route }: { failure: FailureView; route: SessionRoute
         {isLater && `The model had answered ${countOf(answeredBefore, "call")}, so the switch is an unlikely cause. `}
         {failure.remedy}
       </p>
-      <p className="switch-links">
+      <p className="run">
         <ShowMore rows={calls} first={8}>
-          {(shown) =>
-            shown.map((call) => <CallLink key={call} branch={{ key: route.key, leaf: route.leaf }} call={call} />)
-          }
+          {(shown) => shown.map((call) => <CallLink key={call} branch={route} call={call} />)}
         </ShowMore>
-        <EntryLink route={route} entryId={failure.entryId}>
+        <EntryLink from={route} entryId={failure.entryId}>
           Show in transcript
         </EntryLink>
       </p>

@@ -21,7 +21,7 @@ export function RequestBar({ request, model, scale, route: { key, leaf } }: Requ
   const share = (part: number): string => `${(100 * part) / Math.max(1, scale)}%`;
   return (
     <>
-      <p className="request-size">
+      <p className="run">
         <strong className="number">
           {call === null ? (
             size

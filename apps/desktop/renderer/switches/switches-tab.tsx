@@ -11,8 +11,8 @@ import { modelName } from "../format/names.ts";
 import { formatCount } from "../format/numbers.ts";
 import { formatDateTime } from "../format/time.ts";
 import { href, type SessionRoute } from "../routing/route.ts";
+import { ModelQuestion } from "../session/model-question.tsx";
 import type { TabProps } from "../session/tabs.ts";
-import { ModelQuestion } from "./model-question.tsx";
 import { Report } from "./report.tsx";
 
 export function SwitchesTab({ route, call }: TabProps): ReactNode {
@@ -30,8 +30,8 @@ function Switches({ view: { headline, switches }, route, call }: SwitchesProps):
   const whatIf = call !== undefined && route.to ? { call, model: route.to } : undefined;
   const chosen = whatIf ? undefined : chosenSwitch(switches, route);
   return (
-    <div className="switches-tab">
-      <div className="tab-answer">
+    <div className="fill">
+      <div className="spread tab-answer">
         <p>{headline}</p>
         {call !== undefined && (
           <ModelQuestion
@@ -41,7 +41,7 @@ function Switches({ view: { headline, switches }, route, call }: SwitchesProps):
           />
         )}
       </div>
-      <div className="switches-panes">
+      <div className="split">
         {switches.length > 0 && (
           <nav className="switch-list" aria-label="Changes of model">
             <ShowMore rows={switches} first={Math.max(100, chosen ? switches.indexOf(chosen) + 1 : 0)}>
@@ -79,13 +79,14 @@ function Row({ row, route, isChosen }: { row: SwitchRow; route: SessionRoute; is
   const place = afterCall === null ? "Before any call" : `After call ${formatCount(afterCall)}`;
   return (
     <a
+      className="choice"
       href={href({ ...route, entry: entryId, call: call ?? afterCall ?? undefined, to: undefined })}
       aria-current={isChosen}
       title={`${from} to ${to}, ${formatDateTime(row.time)}`}
     >
       <strong className="truncate">{modelName(to)}</strong>
       <span className="faint truncate">from {modelName(from) === modelName(to) ? from : modelName(from)}</span>
-      <span className="switch-place">
+      <span className="spread switch-place">
         <span className="faint number">{call === null ? place : `Call ${formatCount(call)}`}</span>
         <Badge tone={row.tone}>{row.verdict}</Badge>
       </span>

@@ -1,5 +1,5 @@
 import type { SessionView } from "@plimsoll/inspector/api/session-views";
-import { type PointerEvent, type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { type PointerEvent, type ReactNode, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useSize } from "../components/use-size.ts";
 import { countOf } from "../format/numbers.ts";
 import { choose } from "../routing/router.ts";
@@ -57,7 +57,7 @@ export function TimelineChart({ session, index, view, onMove, onPick, onKeyDown 
     onMove((from) => zoom(from, factor, positionAt({ ...plot, view: from }, event.offsetX), calls.length));
   });
   // React's own wheel listener is passive, and could not keep a pinch from zooming the page.
-  useEffect(() => {
+  useLayoutEffect(() => {
     const element = ref.current;
     element?.addEventListener("wheel", onWheel, { passive: false });
     return () => element?.removeEventListener("wheel", onWheel);

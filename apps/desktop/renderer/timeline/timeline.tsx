@@ -1,10 +1,11 @@
 import "./timeline.css";
 import type { CallPoint, SessionView } from "@plimsoll/inspector/api/session-views";
 import { ChevronLeft, ChevronRight, Keyboard, type LucideIcon, Maximize2, ZoomIn, ZoomOut } from "lucide-react";
-import { type ReactNode, useEffect, useEffectEvent } from "react";
+import type { ReactNode } from "react";
 import { BasisLabel } from "../components/basis-label.tsx";
 import { Button } from "../components/button.tsx";
 import { Tooltip } from "../components/tooltip.tsx";
+import { useWindowEvent } from "../components/use-window-event.ts";
 import { modelName } from "../format/names.ts";
 import { countOf, formatCount, formatMoney, formatShare } from "../format/numbers.ts";
 import { formatDateTime } from "../format/time.ts";
@@ -68,14 +69,10 @@ export function Timeline({ session, call }: { session: SessionView; call: CallPo
   }
 
   // Left and right step through the calls from anywhere that has no use of its own for them.
-  const onWindowKey = useEffectEvent((event: KeyboardEvent): void => {
+  useWindowEvent("keydown", (event) => {
     const claimed = event.defaultPrevented || (event.target instanceof Element && event.target.closest(USES_ARROWS));
     if (!claimed && (event.key === "ArrowLeft" || event.key === "ArrowRight")) onKeyDown(event);
   });
-  useEffect(() => {
-    window.addEventListener("keydown", onWindowKey);
-    return () => window.removeEventListener("keydown", onWindowKey);
-  }, []);
 
   const showsAll = spanOf(view) >= count;
   return (
@@ -103,7 +100,7 @@ export function Timeline({ session, call }: { session: SessionView; call: CallPo
 interface ControlProps {
   label: string;
   icon: LucideIcon;
-  /** It has nothing more to do. It stays focusable, since a disabled button would drop the keyboard's place. */
+  /** It has nothing more to do. */
   spent: boolean;
   onClick(): void;
 }
@@ -128,7 +125,7 @@ function CallFacts({ call }: { call: CallPoint }): ReactNode {
           {formatShare(call.cacheReadTokens, call.tokens + (call.unlistedTokens ?? 0))} cached
         </span>
       )}
-      <span className="number">{formatMoney(call.cost)}</span>
+      {call.cost > 0 && <span className="number">{formatMoney(call.cost)}</span>}
       <span title={call.model}>{modelName(call.model)}</span>
       <span>{formatDateTime(call.time)}</span>
     </p>

@@ -1,6 +1,7 @@
 import type { BodyPart, ContentPart, Excerpt, RowKind, ToolCallView } from "@plimsoll/inspector/api/transcript-views";
 import type { ReactNode } from "react";
 import { Badge } from "../components/badge.tsx";
+import { Omitted } from "../components/omitted.tsx";
 import { countOf } from "../format/numbers.ts";
 import { CodeBlock } from "./code.tsx";
 import { EditDiff } from "./edit-diff.tsx";
@@ -32,7 +33,7 @@ export function Part({ part, kind, cwd, ...fold }: PartProps): ReactNode {
     case "thinking": {
       const summary = (
         <>
-          <span className="fold-name">Thinking</span>
+          <span className="truncate fold-name">Thinking</span>
           <span className="truncate faint">
             {!fold.open && part.text.slice(0, PREVIEW_CHARACTERS).replaceAll("**", "")}
           </span>
@@ -53,10 +54,6 @@ export function Part({ part, kind, cwd, ...fold }: PartProps): ReactNode {
         </Fold>
       );
   }
-}
-
-function Omitted({ characters }: { characters: number }): ReactNode {
-  return characters > 0 && <p className="omitted faint">{countOf(characters, "more character")} in the session file</p>;
 }
 
 /** Users paste logs and code, which Markdown would run together, so their text is shown as typed. */
@@ -101,7 +98,7 @@ function ToolCall({ call, cwd, ...fold }: FoldState & { call: ToolCallView; cwd:
   const small = edits.length > 0 && editedLines <= SMALL_EDIT_LINES && !result?.isError;
   const summary = (
     <>
-      <span className="fold-name">{name || "unnamed tool"}</span>
+      <span className="truncate fold-name">{name || "unnamed tool"}</span>
       <code className="truncate">{cwd && subject.startsWith(`${cwd}/`) ? subject.slice(cwd.length + 1) : subject}</code>
       {result?.isError && <Badge tone="danger">failed</Badge>}
       <span className="fold-size number faint">{sizeOf(call)}</span>

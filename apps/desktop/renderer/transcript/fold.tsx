@@ -17,7 +17,7 @@ interface FoldProps extends FoldState {
 export function Fold({ summary, open, onToggle, preview, children }: FoldProps): ReactNode {
   return (
     <div className="fold">
-      <button type="button" aria-expanded={open} onClick={onToggle}>
+      <button type="button" className="choice" aria-expanded={open} onClick={onToggle}>
         <ChevronRight className="disclosure" />
         {summary}
       </button>

@@ -1,3 +1,4 @@
+import "./prose.css";
 import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components, type ExtraProps, type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";

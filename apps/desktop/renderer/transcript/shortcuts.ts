@@ -1,8 +1,8 @@
-import { useEffect, useEffectEvent } from "react";
+import { useWindowEvent } from "../components/use-window-event.ts";
 
 /** Letters work from anywhere that is not being typed in. Other keys have their own meaning outside the transcript. */
 export function useShortcuts(actions: Record<string, () => void>): void {
-  const act = useEffectEvent((event: KeyboardEvent) => {
+  useWindowEvent("keydown", (event) => {
     const { key, target } = event;
     if (event.defaultPrevented || event.metaKey || event.ctrlKey || event.altKey) return;
     if (!(target instanceof Element) || target.closest("input, select, textarea, dialog")) return;
@@ -10,9 +10,4 @@ export function useShortcuts(actions: Record<string, () => void>): void {
     event.preventDefault();
     actions[key]?.();
   });
-  useEffect(() => {
-    const listening = new AbortController();
-    window.addEventListener("keydown", (event) => act(event), listening);
-    return () => listening.abort();
-  }, []);
 }

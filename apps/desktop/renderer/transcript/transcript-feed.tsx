@@ -5,11 +5,11 @@ import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRe
 import { Button } from "../components/button.tsx";
 import { Notice } from "../components/states.tsx";
 import { useSettled } from "../components/use-settled.ts";
+import { rangeWith } from "../components/virtual-rows.tsx";
 import { countOf } from "../format/numbers.ts";
 import type { SessionRoute } from "../routing/route.ts";
 import { choose } from "../routing/router.ts";
 import { useChosenHit } from "../search/chosen-hit.ts";
-import { rangeWith } from "../sessions/virtual-rows.tsx";
 import { useHeldScroll } from "./held-scroll.ts";
 import { adjacentRequest, callAtRow, estimatedHeight, indexOfEntry } from "./row-lookup.ts";
 import { type Folds, RowView } from "./row-view.tsx";
@@ -110,7 +110,7 @@ export function TranscriptFeed({ rows, route, cwd }: TranscriptFeedProps): React
 
   const summary = useMemo(() => summarise(rows), [rows]);
   return (
-    <div className="transcript" data-tall={tall}>
+    <div className="fill transcript" data-tall={tall}>
       <div className="transcript-bar">
         <span className="truncate muted">{summary}</span>
         <span className="transcript-keys faint">

@@ -1,5 +1,4 @@
 import "./transcript.css";
-import "./prose.css";
 import { MessagesSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApi } from "../api/use-api.ts";

@@ -5,9 +5,9 @@ import { href, type SessionRoute } from "../routing/route.ts";
 export type Branch = Pick<SessionRoute, "key" | "leaf">;
 
 /** Leads to what a call held. */
-export function CallLink({ branch, call }: { branch: Branch; call: number }): ReactNode {
+export function CallLink({ branch: { key, leaf }, call }: { branch: Branch; call: number }): ReactNode {
   return (
-    <a className="link number" href={href({ screen: "session", ...branch, call })}>
+    <a className="link number" href={href({ screen: "session", key, leaf, call })}>
       Call {formatCount(call)}
     </a>
   );

@@ -13,7 +13,7 @@ interface VirtualRowsProps<Row> {
   children(row: Row, tabIndex: 0 | -1): ReactNode;
 }
 
-/** Projects and their sessions, of which only those in view are drawn. A project's row stays above its sessions. */
+/** Rows of one height, of which only those in view are drawn. A row of type `project` stays above those under it. */
 export function VirtualRows<Row extends { key: string; type?: string }>(props: VirtualRowsProps<Row>): ReactNode {
   const { label, rows, rowHeight, revealKey, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
@@ -66,6 +66,7 @@ export function VirtualRows<Row extends { key: string; type?: string }>(props: V
                 key={row.key}
                 aria-posinset={index + 1}
                 aria-setsize={rows.length}
+                data-heading={row.type === "project"}
                 data-stuck={index === stuck}
                 style={{ top: index === stuck ? 0 : start, height: rowHeight }}
                 onFocus={() => setCurrentKey(row.key)}
