@@ -45,11 +45,11 @@ describeInBrowser("the Compactions tab", () => {
     const page = await openCompactions(ENTRIES, "tab=compactions&call=3");
     await page.getByText(/^This compaction lost 1 file and the wording of your only message/).waitFor();
     const summary = page.getByRole("region", { name: "Summary" });
-    expect(await summary.locator("mark").allTextContents()).toEqual(["TAX_RATE", '"half off"']);
-    expect(await summary.textContent()).toContain(HOSTILE);
+    await eventually(() => summary.locator("mark").allTextContents()).toEqual(["TAX_RATE", '"half off"']);
+    await eventually(() => summary.textContent()).toContain(HOSTILE);
 
     await page.getByRole("heading", { name: "Your messages" }).click();
-    expect(await page.getByRole("group", { name: "Your messages" }).getByRole("link").textContent()).toBe(
+    await eventually(() => page.getByRole("group", { name: "Your messages" }).getByRole("link").textContent()).toBe(
       "Never push to <b>main</b>.Not found",
     );
     await expectAccessible(page);
@@ -68,7 +68,7 @@ describeInBrowser("the Compactions tab", () => {
 
     await page.getByRole("combobox", { name: "Compaction" }).selectOption("e6");
     await page.getByText("Pi", { exact: true }).waitFor();
-    expect(await page.getByRole("slider").getAttribute("aria-valuenow")).toBe("3");
+    await eventually(() => page.getByRole("slider").getAttribute("aria-valuenow")).toBe("3");
   });
 
   test("a mark on the timeline leads here", async () => {
@@ -83,6 +83,7 @@ describeInBrowser("the Compactions tab", () => {
     const page = await openCompactions([...turns, { type: "compaction", summary: "" }], "tab=compactions");
     const links = page.getByRole("list", { name: "Replaced entries" }).getByRole("link");
     await links.first().press("End");
+    await eventually(() => page.locator(":focus").innerText()).toContain("Answer 500.");
     expect(await links.count()).toBeLessThan(50);
     await page.keyboard.press("Enter");
     await eventually(() => page.getByRole("feed").locator("[aria-current]").textContent()).toContain("Answer 500.");

@@ -1,5 +1,5 @@
 import type { Page } from "playwright-core";
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { describeInBrowser, eventually, openInspector } from "../support/browser.ts";
 
 function dropFile(page: Page) {
@@ -14,7 +14,7 @@ describeInBrowser("the frame", () => {
   test("in a browser, a dropped file gets the command that opens it", async () => {
     const { page } = await openInspector({});
     await dropFile(page);
-    expect(await page.getByRole("alert").innerText()).toMatch(/old\.jsonl.*plimsoll open --browser PATH/);
+    await eventually(() => page.getByRole("alert").innerText()).toMatch(/old\.jsonl.*plimsoll open --browser PATH/);
   });
 
   test("in the desktop app, a dropped file goes to the shell", async () => {
@@ -25,10 +25,9 @@ describeInBrowser("the frame", () => {
   });
 
   test("says so when the host has stopped", async () => {
-    const { page, stop, errors } = await openInspector({});
+    const { page, stop, allowFailedRequests } = await openInspector({});
+    allowFailedRequests();
     await stop();
     await page.getByRole("complementary").getByText("Plimsoll is not answering").first().waitFor();
-    await page.close();
-    expect(errors.splice(0).filter((error) => !error.includes("Failed to load resource"))).toEqual([]);
   });
 });

@@ -29,9 +29,9 @@ async function openList(files: Record<string, string> = FILES) {
 describeInBrowser("the list of sessions", () => {
   test("opens with its total, and shows damage and hostile titles as text", async () => {
     const { page, main, titles, answer } = await openList();
-    expect(await answer()).toContain("3 sessions in 2 projects cost $7.00");
-    expect(await titles()).toEqual([HOSTILE, "Add coupons", "Fix the cart"]);
-    expect(await main.getByText("1 problem").getAttribute("title")).toContain("Line 3");
+    await eventually(answer).toContain("3 sessions in 2 projects cost $7.00");
+    await eventually(titles).toEqual([HOSTILE, "Add coupons", "Fix the cart"]);
+    await eventually(() => main.getByText("1 problem").getAttribute("title")).toContain("Line 3");
     expect(await page.locator("#root img").count()).toBe(0);
     await expectAccessible(page);
   });
@@ -56,8 +56,8 @@ describeInBrowser("the list of sessions", () => {
     const own = [{ type: "session_info", name: "Another way" }, reply("Again.", { cost: 0.5 })];
     writeFileSync(join(sessionsDir, "fork.jsonl"), sessionFile(header, [...shop, ...own]));
     await eventually(titles).toEqual([HOSTILE, "Add coupons", "Fix the cart", "Another way"]);
-    expect(await answer()).toContain("$7.50");
-    expect(await main.getByRole("listitem").last().innerText()).toMatch(/fork.*\+\$0\.50/s);
+    await eventually(answer).toContain("$7.50");
+    await eventually(() => main.getByRole("listitem").last().innerText()).toMatch(/fork.*\+\$0\.50/s);
     await visit("#/overview");
     await eventually(answer).toContain("4 sessions cost $7.50");
   });
@@ -99,7 +99,7 @@ describeInBrowser("the overview", () => {
     for (const [link, cost, sessions] of links) {
       await link.click();
       await eventually(titles).toEqual(sessions);
-      expect(await answer()).toContain(cost);
+      await eventually(answer).toContain(cost);
       await page.goBack();
     }
   });

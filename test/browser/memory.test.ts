@@ -48,6 +48,7 @@ describeInBrowser("the Memory screen", () => {
     await press("Unpin");
     await answer().toBe("Plimsoll remembers 3 facts, 1 agreement and 1 trait. 1 other has ended.");
     await press("Restore");
+    await answer().toBe("Plimsoll remembers 1 pin, 3 facts, 1 agreement and 1 trait.");
 
     await rows.getByText("The staging port").click();
     await press("Correct");
@@ -62,7 +63,7 @@ describeInBrowser("the Memory screen", () => {
     await history.getByRole("link").first().click();
     await page.getByText("We moved it.").waitFor();
     // The transcript adds the entry's call to the address a moment after it is drawn.
-    await expect.poll(() => page.url(), { timeout: 20_000 }).toContain("tab=transcript&call=2&leaf=e4&entry=e4");
+    await eventually(() => page.url()).toContain("tab=transcript&call=2&leaf=e4&entry=e4");
   });
 
   test("previews a removal, names the session that keeps the words, and exports the rest", async () => {
@@ -72,13 +73,13 @@ describeInBrowser("the Memory screen", () => {
     await page.getByRole("dialog").getByText("shop.jsonl").waitFor();
     await expectAccessible(page);
     await press("Keep it");
-    expect(await rows.count()).toBe(6);
+    await eventually(() => rows.count()).toBe(6);
     await press("Remove…");
     await press("Remove for good");
     await eventually(() => rows.count()).toBe(5);
     await page.getByRole("dialog").waitFor({ state: "detached" });
     await keyOf("shop.jsonl");
-    expect(filesHolding(ours, "staging")).toEqual([]);
+    await eventually(() => filesHolding(ours, "staging")).toEqual([]);
     expect(readFileSync(join(sessionsDir, "shop.jsonl"), "utf8")).toBe(SHOP);
 
     const [download] = await Promise.all([page.waitForEvent("download"), press("Export")]);
@@ -90,6 +91,7 @@ describeInBrowser("the Memory screen", () => {
     const many = Array.from({ length: 10_000 }, (_, n) => added(`f-${n}`, fact(`Service ${n} is in zone z${n}x.`)));
     const { page, rows, answer, ours } = await openMemory({}, { "plimsoll/data/memory.jsonl": journal(many) });
     await answer().toBe("Plimsoll remembers 10,000 facts.");
+    await rows.first().waitFor();
     expect(await rows.count()).toBeLessThan(50);
     await page.getByLabel("Filter records").fill("Z777X");
     await eventually(() => rows.allInnerTexts()).toEqual([expect.stringContaining("Service 777")]);

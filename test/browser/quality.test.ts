@@ -27,7 +27,7 @@ const HELLO = sessionFile({ id: "hello", cwd: "/work/chat", day: 20 }, [user("He
 async function openQuality(sessions = { "cart.jsonl": CART, "hello.jsonl": HELLO }) {
   const inspector = await openInspector(sessions);
   const { page } = inspector;
-  for (const name of Object.keys(sessions)) await inspector.keyOf(name);
+  await page.getByText(`${Object.keys(sessions).length} sessions in`).waitFor();
   await page.keyboard.press("Control+k");
   await page.getByRole("option", { name: "Quality" }).click();
   const textIn = (selector: string) => eventually(() => page.locator(selector).first().innerText());
@@ -69,16 +69,16 @@ describeInBrowser("Quality", () => {
   });
 
   test("compares two settings, and names a mistake in one", async () => {
-    const { page, textIn, errors } = await openQuality();
+    const { page, textIn, allowFailedRequests } = await openQuality();
     await page.getByRole("radio", { name: "Two settings" }).check();
     const field = page.getByLabel("Second settings");
     await field.fill("context.ledgerTokens=900");
     await field.press("Enter");
     await textIn(".quality-cards").toMatch(/^Plimsoll\s+simulated.*ledgerTokens=900\)\s+simulated/s);
+    allowFailedRequests();
     await field.fill("context.softLimitRatio=2");
     await field.press("Enter");
     await textIn("[role=alert]").toContain("context.softLimitRatio must be");
-    errors.length = 0;
   });
 
   test("applies a point of the curve, writing just what it said", async () => {
@@ -111,8 +111,8 @@ describeInBrowser("Quality", () => {
   });
 
   test("goes on following the library while a scoring run is under way", async () => {
-    const { page, sessionsDir, keyOf } = await openInspector({ "cart.jsonl": CART });
-    await keyOf("cart.jsonl");
+    const { page, sessionsDir } = await openInspector({ "cart.jsonl": CART });
+    await page.getByText("1 session in").waitFor();
     await page.route("**/api/quality", () => {});
     await page.keyboard.press("Control+k");
     await Promise.all([page.waitForRequest("**/api/quality"), page.getByRole("option", { name: "Quality" }).click()]);

@@ -26,7 +26,7 @@ describeInBrowser("With Plimsoll", () => {
     await textIn(".budget").toContain("Reconstructed");
     await page.getByText("With Plimsoll", { exact: true }).click();
     await textIn(".screen-answer").toMatch(/simulated input costs \d+% less: \$[\d.]+ against \$[\d.]+ for Pi alone/);
-    expect(page.url()).toContain("view=plimsoll");
+    await eventually(() => page.url()).toContain("view=plimsoll");
     await textIn(".timeline").toMatch(/tokens simulated.*Recorded.*Pi alone, simulated.*\d+ folds?/s);
     await textIn(".budget").toContain("Simulated plan");
 
@@ -41,7 +41,7 @@ describeInBrowser("With Plimsoll", () => {
 
   test("tries a model from models.json and a budget, keeps them in the address, and names a mistake", async () => {
     const local = { api: "openai-completions", models: [{ id: "tiny", contextWindow: 40_000 }] };
-    const { page, textIn, fill, errors } = await openSession(shop(100), "?view=plimsoll", {
+    const { page, textIn, fill, allowFailedRequests } = await openSession(shop(100), "?view=plimsoll", {
       "models.json": { providers: { local } },
     });
     await fill("Model", "local/tiny");
@@ -53,10 +53,10 @@ describeInBrowser("With Plimsoll", () => {
     await textIn(".plan-facts").toContain("Soft limit 20k");
     await textIn(".timeline-legend").toContain("Limits");
 
+    allowFailedRequests();
     await fill("Other settings", "context.workingSetToken=5");
     await textIn("[role=alert]").toContain("Did you mean context.workingSetTokens?");
-    expect(await page.locator(".timeline").count()).toBe(0);
-    expect(errors.splice(0)).toHaveLength(1);
+    await eventually(() => page.locator(".timeline").count()).toBe(0);
     await fill("Other settings", "");
     await textIn(".plan-facts").toContain("Soft limit 20k");
   });

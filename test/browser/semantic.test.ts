@@ -25,7 +25,7 @@ describeInBrowser("semantic retrieval", () => {
     await page.getByLabel("privacy.redactSecrets", { exact: true }).click();
     await page.getByText("You have changed 1 setting.").waitFor();
     await page.getByRole("navigation", { name: "Sections" }).getByText("Semantic retrieval").click();
-    expect(await page.locator("h2:focus").innerText()).toBe("Semantic retrieval");
+    await eventually(() => page.locator("h2:focus").innerText()).toBe("Semantic retrieval");
     const panel = page.getByRole("region", { name: "Semantic retrieval", exact: true });
     await panel.getByText("Off: only words").waitFor();
     expect([asked, existsSync(join(sessionsDir, "../../plimsoll/cache/models"))]).toEqual([0, false]);
@@ -66,7 +66,7 @@ describeInBrowser("semantic retrieval", () => {
     await page.getByRole("link", { name: "Retrieval" }).click();
     const best = page.getByRole("region", { name: "Hybrid" }).getByRole("listitem").first();
     await best.getByText("Similarity").waitFor();
-    expect(await best.textContent()).toContain("Similarity1.00");
+    await eventually(() => best.textContent()).toContain("Similarity1.00");
     await page.getByRole("region", { name: "Lexical" }).getByText("Nothing matches.").waitFor();
     await expectAccessible(page);
   });

@@ -28,7 +28,7 @@ describeInBrowser("the timeline", () => {
   test("opens on the last call, with its answer, and paints in both themes", async () => {
     const { page, timeline, expectCall } = await openSession(longSession().text);
     await expectCall(40);
-    expect(await page.locator("main header").innerText()).toMatch(/Fix the cart.*40 calls.*6,500 tokens/s);
+    await eventually(() => page.locator("main header").innerText()).toMatch(/Fix the cart.*40 calls.*6,500 tokens/s);
     for (const colorScheme of ["dark", "light"] as const) {
       await page.emulateMedia({ colorScheme });
       const paintsToolResults = (canvas: HTMLCanvasElement) => {
@@ -56,7 +56,7 @@ describeInBrowser("the timeline", () => {
     await page.mouse.move(x - 50, y + height * 2, { steps: 20 });
     await page.mouse.up();
     await expectCall(1);
-    await eventually(() => page.url()).toContain("call=1");
+    await eventually(() => page.url()).toMatch(/call=1$/);
     expect(await page.evaluate(() => history.length)).toBe(steps);
     await page.reload();
     await expectCall(1);
@@ -114,7 +114,7 @@ describeInBrowser("the context and cost of a session", () => {
     await items.press("ArrowRight");
     await eventually(() => items.getByRole("option").count()).toBe(6);
     await page.getByRole("link", { name: "Show in transcript" }).click();
-    expect(page.url()).toMatch(/tab=transcript.*entry=e\d+/);
+    await eventually(() => page.url()).toMatch(/tab=transcript.*entry=e\d+/);
     await page.goBack();
     await items.getByRole("option", { selected: true }).waitFor();
   });
@@ -123,8 +123,8 @@ describeInBrowser("the context and cost of a session", () => {
     const { page, items, expectCall } = await openSession(longSession().text);
     await page.getByRole("button", { name: "1 compaction" }).click();
     await expectCall(31);
-    const change = await page.getByRole("region", { name: "Change from the previous call" }).innerText();
-    expect(change).toMatch(/Since call 30.*−14,500 tokens.*1 item added.*items removed/s);
+    const change = page.getByRole("region", { name: "Change from the previous call" });
+    await eventually(() => change.innerText()).toMatch(/Since call 30.*−14,500 tokens.*1 item added.*items removed/s);
     await page.getByRole("radio", { name: /^Left out/ }).check();
     await eventually(() => items.getByRole("option").first().innerText()).toContain("Compacted before call 31");
   });
@@ -133,19 +133,21 @@ describeInBrowser("the context and cost of a session", () => {
     const { page, items, expectCall } = await openSession(longSession().text, "?tab=cost");
     const miss = page.getByRole("row", { name: /Idle for 3 hours/ });
     // 11,500 tokens written again at $3.75 a million, where reading them costs $0.30.
-    expect(await miss.innerText()).toMatch(/11,500\s+\$0\.04/);
+    await eventually(() => miss.innerText()).toMatch(/11,500\s+\$0\.04/);
     await expectAccessible(page);
     await page
       .getByRole("row", { name: /Reading the cache/ })
       .getByRole("button")
       .click();
-    expect(await page.locator(".ranked-calls:focus tbody tr").first().innerText()).toMatch(/Call 30\s+16,000/);
+    await eventually(() => page.locator(".ranked-calls:focus tbody tr").first().innerText()).toMatch(
+      /Call 30\s+16,000/,
+    );
     await miss.getByRole("link").click();
     await expectCall(21);
     await page.goBack();
     await page.getByRole("listitem").filter({ hasText: "cart.ts" }).first().getByRole("link").click();
     await page.getByText("One finding’s items").waitFor();
-    expect(await items.getByRole("option").first().innerText()).toContain("src/cart.ts");
+    await eventually(() => items.getByRole("option").first().innerText()).toContain("src/cart.ts");
   });
 
   test("markup in a session stays text", async () => {
@@ -153,7 +155,7 @@ describeInBrowser("the context and cost of a session", () => {
     const session = new ShopSession();
     session.model = markup;
     const { page, items } = await openSession(session.ask(markup).read(4, markup, markup.repeat(30)).text);
-    expect(await page.getByRole("heading", { level: 1 }).innerText()).toBe(markup);
+    await eventually(() => page.getByRole("heading", { level: 1 }).innerText()).toBe(markup);
     await page.getByRole("region", { name: "Budget" }).getByText("Tool results").click();
     await items.getByRole("option").first().click();
     await eventually(() => page.getByRole("region", { name: "Text as sent" }).innerText()).toContain(markup);
@@ -188,7 +190,7 @@ describeInBrowser("a session's header", () => {
     await page.getByRole("button", { name: "Resume in Pi" }).click();
     await eventually(() => page.evaluate(() => navigator.clipboard.readText())).toMatch(/pi --session .*shop\.jsonl/);
     await page.getByRole("button", { name: "1 problem in the file" }).click();
-    expect(await page.getByRole("dialog").innerText()).toContain("Line 5");
+    await eventually(() => page.getByRole("dialog").innerText()).toContain("Line 5");
     await expectAccessible(page);
   });
 
@@ -203,11 +205,11 @@ describeInBrowser("a session's header", () => {
   });
 
   test("says when there are no calls, and when there is no such session", async () => {
-    const { page, visit, errors } = await openSession(new ShopSession().ask("Fix the cart").text);
+    const { page, visit, allowFailedRequests } = await openSession(new ShopSession().ask("Fix the cart").text);
     await page.getByText("No calls yet").waitFor();
+    allowFailedRequests();
     await visit("#/session/missing");
     await page.getByRole("button", { name: "Try again" }).waitFor();
     await expectAccessible(page);
-    expect(errors.splice(0).filter((error) => !error.includes("Failed to load resource"))).toEqual([]);
   });
 });

@@ -29,10 +29,14 @@ describeInBrowser("the Settings screen", () => {
   test("shows every setting, privacy up front, and saves each kind of value", async () => {
     const { page, file, control, enter } = await openSettings("// mine\n{}\n");
     await page.getByText("Every setting is at its default.").waitFor();
-    expect(await page.locator("[data-key]").count()).toBe(SETTINGS.length);
-    expect(await page.getByRole("main").getByRole("heading", { level: 2 }).first().innerText()).toBe("Privacy");
-    expect(await page.locator('[data-key="retrieval.embedding.endpoint"]').innerText()).toContain("Default: none.");
-    expect(await control("retrieval.embedding.endpoint").inputValue()).toBe("");
+    await eventually(() => page.locator("[data-key]").count()).toBe(SETTINGS.length);
+    await eventually(() => page.getByRole("main").getByRole("heading", { level: 2 }).first().innerText()).toBe(
+      "Privacy",
+    );
+    await eventually(() => page.locator('[data-key="retrieval.embedding.endpoint"]').innerText()).toContain(
+      "Default: none.",
+    );
+    await eventually(() => control("retrieval.embedding.endpoint").inputValue()).toBe("");
 
     await control("privacy.redactSecrets").click();
     await control("context.mode").selectOption("observer");
@@ -62,11 +66,28 @@ describeInBrowser("the Settings screen", () => {
     await expectAccessible(page);
   });
 
+  test("a second click on a switch undoes the first, though that is still being saved", async () => {
+    const { page, file, control } = await openSettings();
+    const clicked = Promise.withResolvers<void>();
+    const values: boolean[] = [];
+    await page.route("**/api/changeSetting", async (route) => {
+      await clicked.promise;
+      values.push(route.request().postDataJSON().changes[0].value);
+      await route.continue();
+    });
+    await control("privacy.enabled").dblclick();
+    clicked.resolve();
+    await eventually(() => values).toEqual([false, true]);
+    await saved(file).toEqual({ privacy: { enabled: true } });
+  });
+
   test("says why a value is refused, and resets and removes values", async () => {
     const text = '{"context": {"softLimitRatio": 0.5}, "privacy": {"paths": {"a": "internal"}}}';
     const { file, control, enter, row } = await openSettings(text);
     await enter("context.softLimitRatio", "80");
-    expect(await row("context.softLimitRatio").getByRole("alert").innerText()).toContain("from 0.05 to 1, not 80");
+    await eventually(() => row("context.softLimitRatio").getByRole("alert").innerText()).toContain(
+      "from 0.05 to 1, not 80",
+    );
     expect(readFileSync(file, "utf8")).toBe(text);
     await control("Reset context.softLimitRatio").click();
     await eventually(() => control("context.softLimitRatio").inputValue()).toBe("0.8");
@@ -79,10 +100,10 @@ describeInBrowser("the Settings screen", () => {
     await keyOf("a.jsonl");
     await control("Settings of").selectOption({ label: `${basename(project)} (${project})` });
     await page.getByText("uses the global settings").waitFor();
-    expect(await row("context.mode").count()).toBe(0);
+    await eventually(() => row("context.mode").count()).toBe(0);
     await row("context.maxImages").getByText("Global").waitFor();
     await control("privacy.enabled").click();
-    expect(await page.getByRole("alert").innerText()).toContain("may only make privacy stricter");
+    await eventually(() => page.getByRole("alert").innerText()).toContain("may only make privacy stricter");
     await enter("context.maxImages", "2");
     await saved(join(project, ".pi", "plimsoll.json")).toEqual({ context: { maxImages: 2 } });
     await page.reload();
@@ -90,20 +111,19 @@ describeInBrowser("the Settings screen", () => {
   });
 
   test("takes no project but that of a listed session", async () => {
-    const { page, visit, errors } = await openSettings();
+    const { page, visit, allowFailedRequests } = await openSettings();
+    allowFailedRequests();
     await visit(`#/settings?project=${encodeURIComponent(scratchFolder())}`);
-    expect(await page.getByRole("alert").innerText()).toBe("No listed session is of that project.");
-    await page.close();
-    expect(errors.splice(0).filter((error) => !error.includes("404"))).toEqual([]);
+    await eventually(() => page.getByRole("alert").innerText()).toBe("No listed session is of that project.");
   });
 
   test("follows the file, and does not overwrite one that is broken", async () => {
     const { page, file, control } = await openSettings();
     await page.getByText("Every setting is at its default.").waitFor();
     fileWith('{\n"enabled" false}', file);
-    expect(await page.getByRole("note").innerText()).toContain("colon expected on line 2");
+    await eventually(() => page.getByRole("note").innerText()).toContain("colon expected on line 2");
     await control("artifacts.enabled").click();
-    expect(await page.getByRole("alert").innerText()).toContain("Nothing was saved");
+    await eventually(() => page.getByRole("alert").innerText()).toContain("Nothing was saved");
     expect(readFileSync(file, "utf8")).toBe('{\n"enabled" false}');
     await expectAccessible(page);
   });

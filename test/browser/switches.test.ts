@@ -35,12 +35,14 @@ describeInBrowser("the Switches tab", () => {
       .click();
     await report.getByText("The switch to ollama/small failed at call 9.").waitFor();
     await report.getByText("the request was larger than the model's window").waitFor();
-    expect(await row(/^What fits/).innerText()).toMatch(
+    await eventually(() => row(/^What fits/).innerText()).toMatch(
       /25,\d+ tokens over the window. estimated.+can recall. simulated/s,
     );
-    expect(await row(/^Thinking/).innerText()).toContain("The thinking in 6 replies");
-    expect(await row(/^Images/).innerText()).toContain("The model takes only text");
-    expect(await report.getByRole("row", { name: /^Window/ }).innerText()).toMatch(/200,000 tokens.+32,000 tokens/s);
+    await eventually(() => row(/^Thinking/).innerText()).toContain("The thinking in 6 replies");
+    await eventually(() => row(/^Images/).innerText()).toContain("The model takes only text");
+    await eventually(() => report.getByRole("row", { name: /^Window/ }).innerText()).toMatch(
+      /200,000 tokens.+32,000 tokens/s,
+    );
     await expectAccessible(page);
 
     await row(/^What fits/)
@@ -58,7 +60,7 @@ describeInBrowser("the Switches tab", () => {
     await eventually(() => page.url()).toContain("to=other%2Fmid");
     await page.reload();
     await report.getByText(/^Had call 9 gone to other\/mid, Pi alone would send all/).waitFor();
-    expect(await row(/^Privacy/).innerText()).toMatch(
+    await eventually(() => row(/^Privacy/).innerText()).toMatch(
       /other receives 2 secrets and the restricted text.+2 secrets replaced/s,
     );
     await row(/^Privacy/)
@@ -69,13 +71,13 @@ describeInBrowser("the Switches tab", () => {
   });
 
   test("offers a what-if on a session with no switch, and names a model that it does not know", async () => {
-    const { page, visit, keyOf, errors } = await openTab("Switches");
+    const { page, visit, keyOf, allowFailedRequests } = await openTab("Switches");
     await visit(`#/session/${await keyOf("b.jsonl")}?tab=switches`);
     await page.getByText("The model never changed on this branch.").waitFor();
+    allowFailedRequests();
     await page.getByLabel("What if I switched at call 1?").fill("no/such");
     await page.keyboard.press("Enter");
     await page.getByRole("alert").getByText("no/such is neither in Pi's catalogue").waitFor();
-    expect(errors.splice(0)).toEqual([expect.stringContaining("Failed to load resource")]);
   });
 });
 
@@ -87,7 +89,7 @@ describeInBrowser("the Privacy tab", () => {
     await eventually(() => text.innerText()).toMatch(/OPENAI_API_KEY=REDACTED_SECRET_\w{10}\n/);
     await page.getByRole("button", { name: /Check it against <b>this/ }).click();
     await text.getByText("[withheld by the user's privacy settings: local-only]").waitFor();
-    expect(await text.innerText()).toContain("Withheld as local-only: it is marked so.");
+    await eventually(() => text.innerText()).toContain("Withheld as local-only: it is marked so.");
     await expectAccessible(page);
 
     await page.getByLabel("Call 11 as received by").fill("ollama/small");
@@ -98,7 +100,9 @@ describeInBrowser("the Privacy tab", () => {
     expect(await answered()).not.toContain(KEY);
 
     const secret = page.getByRole("listitem").filter({ hasText: "API key" });
-    expect(await secret.innerText()).toMatch(/Sent to cloud\s+7 calls, from call 2\s+Sent to ollama \(local\)/);
+    await eventually(() => secret.innerText()).toMatch(
+      /Sent to cloud\s+7 calls, from call 2\s+Sent to ollama \(local\)/,
+    );
     await secret.getByRole("button", { name: "Reveal" }).click();
     await secret.getByText(KEY).waitFor();
     expect(await answered()).not.toContain(PASSWORD);

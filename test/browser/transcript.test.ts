@@ -55,18 +55,20 @@ describeInBrowser("the transcript", () => {
     ];
     const { page, feed } = await openTranscript(entries, "", { viewport: { width: 1280, height: 1600 } });
     await feed.getByText("Failed Overloaded").waitFor();
-    const text = await feed.innerText();
     for (const shown of [`Sure. ${HOSTILE}`, "Image not loaded: plot", "mock/small", "Compaction", "Unknown entry"]) {
-      expect(text).toContain(shown);
+      await eventually(() => feed.innerText()).toContain(shown);
     }
-    expect(text).not.toContain("42 passed");
-    expect(await feed.locator("del, ins").allInnerTexts()).toEqual(["let a = 1;", "let a = 'b';"]);
-    expect(await feed.locator(".markdown .hljs-keyword").innerText()).toBe("const");
+    await feed.getByRole("button", { name: /npm test/ }).waitFor();
+    expect(await feed.innerText()).not.toContain("42 passed");
+    await eventually(() => feed.locator("del, ins").allInnerTexts()).toEqual(["let a = 1;", "let a = 'b';"]);
+    await eventually(() => feed.locator(".markdown .hljs-keyword").innerText()).toBe("const");
     for (const fold of [/npm test/, /Thinking/, /hologram/]) await feed.getByRole("button", { name: fold }).click();
     await feed.getByText(`42 passed ${HOSTILE}`).waitFor();
     await feed.getByText("cube").waitFor();
     expect(await feed.locator("b, .markdown a").count()).toBe(0);
-    expect(await feed.locator("img").evaluateAll((images) => images.map((image) => image.naturalWidth))).toEqual([1]);
+    await eventually(() =>
+      feed.locator("img").evaluateAll((images) => images.map((image) => image.naturalWidth)),
+    ).toEqual([1]);
     await expectAccessible(page);
   });
 
@@ -86,9 +88,9 @@ describeInBrowser("the transcript", () => {
     for (const [key, text] of steps) {
       await page.keyboard.press(key);
       await expectInView(current.getByText(text));
-      expect(await current.evaluate((row) => row === document.activeElement)).toBe(true);
+      await eventually(() => current.evaluate((row) => row === document.activeElement)).toBe(true);
     }
-    expect(await timeline.getAttribute("aria-valuenow")).toBe("1");
+    await eventually(() => timeline.getAttribute("aria-valuenow")).toBe("1");
     for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
     await page.locator('.context-tab[data-call="1"]').waitFor();
   });
@@ -161,7 +163,7 @@ describeInBrowser("search", () => {
     const { page, palette } = await openPalette();
     await page.keyboard.type("quokka escaped");
     await palette.getByText("1 match").waitFor();
-    expect(await palette.getByRole("option").innerText()).toContain("<b>bold</b> quokka escaped");
+    await eventually(() => palette.getByRole("option").innerText()).toContain("<b>bold</b> quokka escaped");
     expect((await palette.locator("mark").allInnerTexts()).join(" ")).toBe("quokka escaped");
     await expectAccessible(page);
     await page.keyboard.press("Enter");
@@ -172,7 +174,7 @@ describeInBrowser("search", () => {
       return ranges.filter((range) => shown(range.getBoundingClientRect())).join(" ");
     };
     await eventually(() => page.evaluate(marksInView)).toBe("quokka escaped");
-    expect(await page.getByRole("slider", { name: "Call" }).getAttribute("aria-valuenow")).toBe("41");
+    await eventually(() => page.getByRole("slider", { name: "Call" }).getAttribute("aria-valuenow")).toBe("41");
 
     // The second time the row's text is there from the start.
     await page.keyboard.press("Control+k");

@@ -27,8 +27,8 @@ export interface Inspector extends InspectorHost {
   visit(hash: string): Promise<void>;
   /** The key of the session in this file, once it is listed. */
   keyOf(fileName: string): Promise<string>;
-  /** What the page has logged as errors. A test that expects some takes them out. */
-  errors: string[];
+  /** Lets requests fail from now on. Chromium logs each as an error, and a refresh may repeat one at any time. */
+  allowFailedRequests(): void;
 }
 
 /** Opens the inspector on these session files, by name, until the test ends. */
@@ -46,6 +46,7 @@ export async function openInspector(
     ...options,
   });
   const errors: string[] = [];
+  let requestsMayFail = false;
   onTestFinished(async () => {
     const logged = [...errors];
     await context.close();
@@ -54,15 +55,24 @@ export async function openInspector(
 
   const page = await context.newPage();
   page.setDefaultTimeout(20_000);
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.on("console", (message) => {
+    const isAllowed = requestsMayFail && message.text().startsWith("Failed to load resource");
+    if (message.type() === "error" && !isAllowed) errors.push(message.text());
+  });
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("request", (request) => {
     if (new URL(request.url()).origin !== new URL(host.url).origin) errors.push(`Requested ${request.url()}`);
   });
-  await page.goto(host.url);
+  await visit("");
 
   async function visit(hash: string) {
     await page.goto(host.url + hash);
+    // The page has loaded before the app is drawn, and a key pressed in between would be lost.
+    await page.getByRole("main").waitFor();
+  }
+
+  function allowFailedRequests() {
+    requestsMayFail = true;
   }
 
   async function keyOf(fileName: string) {
@@ -76,10 +86,10 @@ export async function openInspector(
     return find();
   }
 
-  return { ...host, page, visit, keyOf, errors };
+  return { ...host, page, visit, keyOf, allowFailedRequests };
 }
 
-/** `expect.poll`, patient enough for a busy machine. */
+/** `expect.poll`, patient enough for a busy machine. Read the page once only for what must never be there. */
 export function eventually<Value>(read: () => Value) {
   return expect.poll(read, { timeout: 20_000 });
 }
