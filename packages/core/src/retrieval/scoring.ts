@@ -9,7 +9,7 @@ export interface ScoredTerm {
   bit: number;
 }
 
-/** By passage. */
+/** By passage. The arrays are good until the next search. */
 export interface Scores {
   terms: ScoredTerm[];
   /** The rarity of all the terms asked for, those that nothing holds included. */
@@ -41,13 +41,13 @@ const SHORTEST_PREFIX = 3;
 export function scorePassages(
   postings: Postings,
   query: Query,
-  options: { neighbours: boolean; completes: boolean },
+  { nextCredited, completes }: { nextCredited: readonly number[]; completes: boolean },
 ): Scores {
   const { lengths } = postings;
   const count = lengths.length;
   const last = [...query.terms.keys()].at(-1);
   const asked = [...query.terms.keys()].map((term) => {
-    const isOpen = options.completes && term === last && term.length >= SHORTEST_PREFIX;
+    const isOpen = completes && term === last && term.length >= SHORTEST_PREFIX;
     const list = isOpen && postings.of(term).length === 0 ? postings.startingWith(term) : postings.of(term);
     const holders = list.length / 2;
     return { term, list, rarity: Math.log(1 + (count - holders + 0.5) / (Math.max(1, holders) + 0.5)) };
@@ -58,7 +58,7 @@ export function scorePassages(
     .sort((a, b) => Number(named.has(b.term)) - Number(named.has(a.term)) || b.rarity - a.rarity)
     .slice(0, MOST_TERMS);
 
-  const [bm25, credit, masks] = [new Float32Array(count), new Float32Array(count), new Int32Array(count)];
+  const [bm25, credit, masks] = blankScores(count);
   const perWord = (SATURATION * LENGTH_WEIGHT * count) / Math.max(1, postings.totalLength);
   for (const [place, { list, rarity }] of used.entries()) {
     let [previous, previousScore] = [-1, 0];
@@ -69,11 +69,11 @@ export function scorePassages(
       const score = (rarity * times * (SATURATION + 1)) / (times + damping);
       bm25[passage] = (bm25[passage] ?? 0) + score;
       masks[passage] = (masks[passage] ?? 0) | (1 << place);
-      if (options.neighbours) lend(credit, previous, previousScore, passage, score);
+      lend(credit, nextCredited, previous, previousScore, passage, score);
       previous = passage;
       previousScore = score;
     }
-    if (options.neighbours) lend(credit, previous, previousScore, count, 0);
+    lend(credit, nextCredited, previous, previousScore, count, 0);
   }
   const terms = used.map(({ term, rarity }, place) => ({ term, rarity, bit: 1 << place }));
   const wanted = asked.reduce(
@@ -84,12 +84,36 @@ export function scorePassages(
   return { terms, wanted, absent, bm25, credit, masks };
 }
 
-/** Credits the passages between two that hold a term. */
-function lend(credit: Float32Array, from: number, fromScore: number, to: number, toScore: number): void {
-  for (let at = from + 1; at < to; at++) {
-    if (at - from > REACH) at = Math.max(at, to - REACH);
-    const forwards = at - from > REACH ? 0 : fromScore * (LENT_FORWARDS[at - from - 1] ?? 0);
-    const backwards = to - at > REACH ? 0 : toScore * (LENT_BACKWARDS[to - at - 1] ?? 0);
-    credit[at] = (credit[at] ?? 0) + Math.max(forwards, backwards);
+/** Over a long history, fresh memory for each search would cost more than the search. */
+let scratch = new ArrayBuffer(0);
+
+function blankScores(count: number): [bm25: Float32Array, credit: Float32Array, masks: Int32Array] {
+  const bytes = count * Float32Array.BYTES_PER_ELEMENT;
+  if (scratch.byteLength < 3 * bytes) scratch = new ArrayBuffer(6 * bytes);
+  else new Int32Array(scratch, 0, 3 * count).fill(0);
+  return [
+    new Float32Array(scratch, 0, count),
+    new Float32Array(scratch, bytes, count),
+    new Int32Array(scratch, 2 * bytes, count),
+  ];
+}
+
+/** Of the passages between two that hold a term, credits those that take credit. */
+function lend(
+  credit: Float32Array,
+  nextCredited: readonly number[],
+  from: number,
+  fromScore: number,
+  to: number,
+  toScore: number,
+): void {
+  for (let start = from + 1; start < to; ) {
+    if (start - from > REACH) start = Math.max(start, to - REACH);
+    const at = start < nextCredited.length ? (nextCredited[start] as number) : to;
+    if (at >= to) return;
+    const forwards = at - from > REACH ? 0 : fromScore * (LENT_FORWARDS[at - from - 1] as number);
+    const backwards = to - at > REACH ? 0 : toScore * (LENT_BACKWARDS[to - at - 1] as number);
+    (credit[at] as number) += Math.max(forwards, backwards);
+    start = at + 1;
   }
 }

@@ -52,8 +52,8 @@ const FUSED = 100;
 export class TextIndex<Item> {
   readonly #documents: (Stored<Item> | undefined)[] = [];
   readonly #passages: Passage[] = [];
-  /** By passage. Apart from them, since a search reads it for most. */
-  readonly #isCredited: boolean[] = [];
+  /** By passage: the first from there on that takes credit. It ends with the last that does. */
+  readonly #nextCredited: number[] = [];
   readonly #postings = new Postings();
   readonly #neighbours: boolean | ((item: Item) => boolean);
 
@@ -74,7 +74,9 @@ export class TextIndex<Item> {
     const takesCredit = this.#takesCredit(item);
     for (const [start, end] of passagesOf(text)) {
       this.#passages.push({ document, start, end });
-      this.#isCredited.push(takesCredit);
+      while (takesCredit && this.#nextCredited.length < this.#passages.length) {
+        this.#nextCredited.push(this.#passages.length - 1);
+      }
       this.#postings.add(text.slice(start, end));
     }
     return document;
@@ -97,7 +99,7 @@ export class TextIndex<Item> {
   /** The best documents, each once, with its best passage. */
   search(query: Query, options: SearchOptions<Item>): Candidate<Item>[] {
     const { limit, likeness, completes = false } = options;
-    const scores = scorePassages(this.#postings, query, { neighbours: this.#neighbours !== false, completes });
+    const scores = scorePassages(this.#postings, query, { nextCredited: this.#nextCredited, completes });
     const lexical = this.#best(query, scores, { ...options, limit: likeness ? Math.max(limit, FUSED) : limit });
     if (!likeness) return lexical;
     const standings = this.#standings(options);
@@ -140,15 +142,16 @@ export class TextIndex<Item> {
     const { limit, accepts, boost, mostBoost = Number.POSITIVE_INFINITY } = options;
     const literals = literalMasks(query, scores);
     const needed = Int32Array.from(literals, ({ mask }) => mask);
+    const { bm25, credit, masks } = scores;
     const hasTerms = query.terms.size > 0;
     let kept = new Map<number, Kept>();
     let bar = { exact: 0, score: 0 };
     for (let passage = this.#passages.length - 1; passage >= 0; passage--) {
-      const mask = scores.masks[passage] ?? 0;
+      const mask = masks[passage] as number;
       if (mask === 0 && hasTerms) continue;
       let possible = 0;
       for (let index = 0; index < needed.length; index++) if (((needed[index] as number) & ~mask) === 0) possible++;
-      const unboosted = (scores.bm25[passage] ?? 0) + this.#creditOf(scores, passage);
+      const unboosted = (bm25[passage] as number) + (credit[passage] as number);
       if (possible < bar.exact || (possible === bar.exact && unboosted * mostBoost < bar.score)) continue;
       const { document, start, end } = this.#passages[passage] as Passage;
       const stored = this.#documents[document];
@@ -172,10 +175,6 @@ export class TextIndex<Item> {
       .map((entry) => this.#candidate(query, scores, entry.passage, entry.exact, entry.boost));
   }
 
-  #creditOf({ credit }: Scores, passage: number): number {
-    return this.#isCredited[passage] ? (credit[passage] ?? 0) : 0;
-  }
-
   #candidate(query: Query, scores: Scores, passage: number, exact: Literal[], boost: number): Candidate<Item> {
     const { document, start, end } = this.#passages[passage] as Passage;
     const held = scores.terms
@@ -186,7 +185,7 @@ export class TextIndex<Item> {
       words: held.map(({ term }) => query.terms.get(term) ?? term),
       coverage: held.reduce((sum, { rarity }) => sum + rarity, 0) / (scores.wanted || 1),
       bm25: scores.bm25[passage] ?? 0,
-      neighbours: this.#creditOf(scores, passage),
+      neighbours: scores.credit[passage] ?? 0,
       boost,
       similarity: null,
       standout: null,
