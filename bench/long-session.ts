@@ -2,6 +2,7 @@ import { readSession } from "@plimsoll/pi/session/read-session";
 
 const START = Date.UTC(2026, 0);
 const SECONDS_APART = 5;
+const FILE_ENDING = /(?<=\w)\.(?:[jt]sx?|json|md|py)\b/g;
 
 /** An entry without its place. A compaction has `kept`: how many of the entries before it stay. */
 interface Step {
@@ -25,8 +26,15 @@ function stepsOf(recording: string): Step[] {
   return [...steps, compaction("The earlier work is finished.", 0)];
 }
 
-/** A session file of any length: the recordings over and over. If `compacted`, it is so where they were and where one ends. */
-export function longSession(recordings: readonly string[], entries: number, { compacted = true } = {}): string {
+/**
+ * A session file of any length: the recordings over and over. If `compacted`, it is so where they were and where one
+ * ends. If `renamed`, each round has new file names, so that the number of files grows with the session.
+ */
+export function longSession(
+  recordings: readonly string[],
+  entries: number,
+  { compacted = true, renamed = false } = {},
+): string {
   const cycle = recordings.flatMap(stepsOf).filter(({ kept }) => compacted || kept === undefined);
   const header = { type: "session", version: 3, id: "long", timestamp: new Date(START), cwd: "/projects/long" };
   const records = Array.from({ length: entries }, (_, place) => {
@@ -39,5 +47,9 @@ export function longSession(recordings: readonly string[], entries: number, { co
       firstKeptEntryId: kept === undefined ? undefined : `e${place - kept}`,
     };
   });
-  return [header, ...records].map((record) => `${JSON.stringify(record)}\n`).join("");
+  const lines = records.map((record, place) => {
+    const line = JSON.stringify(record);
+    return renamed ? line.replace(FILE_ENDING, `${Math.floor(place / cycle.length)}$&`) : line;
+  });
+  return `${[JSON.stringify(header), ...lines].join("\n")}\n`;
 }

@@ -39,17 +39,14 @@ function archiveSteps(agentDir: string, recordings: string[], sessions: number):
   return [...commands, ...through("App", stepsOfScript([script("app")], agentDir))];
 }
 
-/** A replay of 100,000 entries takes minutes, and a report holds one. So those two are timed on a shorter session. */
 async function sessionSteps(agentDir: string, recordings: string[], entries: number): Promise<Step[]> {
   const path = join(agentDir, "long.jsonl");
-  const shorter = join(agentDir, "shorter.jsonl");
-  writeFileSync(path, longSession(recordings, entries));
-  writeFileSync(shorter, longSession(recordings, entries / GROWTH));
+  writeFileSync(path, longSession(recordings, entries, { renamed: true }));
   return [
     ...through("App", stepsOfScript([script("app"), path], agentDir)),
     command(agentDir, "inspect", "inspect", path),
-    command(agentDir, "replay, of the first tenth", "replay", shorter),
-    command(agentDir, "report, of the first tenth", "report", shorter),
+    command(agentDir, "replay", "replay", path),
+    command(agentDir, "report", "report", path),
     ...through("Pi", await stepsInPi(path)),
     ...through("Library", stepsOfScript([script("library"), path], agentDir)),
   ];
