@@ -27,7 +27,7 @@ export interface FoldLimits {
   artifacts?: ArtifactRules;
   calibration: Calibration;
   /** The tokens of the standing text that will be added to a fold. */
-  reserved?(): number;
+  reserved(): number;
   /** The size that the provider is expected to report for a request that does not extend the last one. */
   predict(measure: Measure): number;
 }
@@ -66,7 +66,7 @@ export class Folder {
     const canRecall = tools.has(RECALL_TOOL.name);
     const artifacts = tools.has(ARTIFACT_TOOL.name) ? limits.artifacts : undefined;
     const input = { workspace: this.workspace(), cause, budget, images, calibration, canRecall, artifacts };
-    const reserved = limits.reserved?.() ?? 0;
+    const reserved = limits.reserved();
     let fixedTokens = this.fixedTokens(limits) + reserved;
     for (let attempt = 1; ; attempt++) {
       const layout = layoutOf(this.#branch, buildFold({ ...input, fixedTokens }));

@@ -111,20 +111,22 @@ function identityOf(sections: readonly Section[]): string {
   return textOfSections(named);
 }
 
+export function sectionsIn(part: RequestPart): Section[] {
+  return "sections" in part ? part.sections : [];
+}
+
 export function addedParts(layout: Layout): RequestPart[] {
   return [...layout.additions.values()].flat();
 }
 
 export function addedSections(layout: Layout): Section[] {
-  return addedParts(layout).flatMap((part) => ("sections" in part ? part.sections : []));
+  return addedParts(layout).flatMap(sectionsIn);
 }
 
 /** The sections of the fold, and then those of the additions in the order that they were made. */
 export function sectionsOf(layout: Layout): Section[] {
   const added = addedParts(layout);
-  return [...layout.prefix.filter((part) => !added.includes(part)), ...added].flatMap((part) =>
-    "sections" in part ? part.sections : [],
-  );
+  return [...layout.prefix.filter((part) => !added.includes(part)), ...added].flatMap(sectionsIn);
 }
 
 /** What a request holds for the message at a position that no fold covers. */

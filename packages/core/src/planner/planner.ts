@@ -36,6 +36,15 @@ export interface PlannerPorts {
   isRevoked?(section: Section): boolean;
 }
 
+/** The next call as it is expected to be, and what its record will carry on. */
+interface Outlook {
+  call: Forecast;
+  account: Account;
+  expectedFold: number;
+  /** Set if a fold was made for it. */
+  cause?: FoldCause;
+}
+
 /** Plans one session's calls. Call `plan` before each, and `record` with its reply. It does no I/O of its own. */
 export class Planner {
   readonly #ports: PlannerPorts;
@@ -48,7 +57,7 @@ export class Planner {
   #folder: Folder;
   #standing: Standing = { layout: AS_STORED, broken: false };
   #requested: { atMost: number } | undefined;
-  #pending: { plan: Plan; call: Forecast; account: Account; expectedFold: number } | undefined;
+  #pending: (Outlook & { plan: Plan }) | undefined;
 
   constructor(ports: PlannerPorts) {
     this.#ports = ports;
@@ -131,43 +140,22 @@ export class Planner {
     const { mode, minFoldTokens } = settings.context;
     const { samples, origin } = this.calibration(model.key);
     const clock = { now: this.#ports.now(), warmedAt: this.#warmedAt };
-    const forecast = (sending: Sending): Forecast => this.#forecaster.forecast(branch, sending, model, clock);
 
     const managed = mode === "managed" && branch.length > 0;
     const withdrew = managed && this.#withdraw(branch);
-    let call = forecast(managed ? this.#standing.layout : "native");
-    if (withdrew) call.cached = 0;
-    const account = this.#standing.record?.account ?? openAccount(branch, call.prices);
-    let expectedFold = this.#standing.record?.expectedFold ?? minFoldTokens / 2;
-    let cause: FoldCause | undefined;
-    if (managed) {
-      const { journal } = this.#ports;
-      const { layout, broken } = this.#standing;
-      const limits = this.#limits(model.key, budget, settings);
-      const demand = this.#requested ? "requested" : broken ? "historyChanged" : this.#revocation(layout);
-      const folder = this.#folder;
-      const decision = decide({ branch, folder, limits, layout, demand, call, account, minFoldTokens, expectedFold });
-      if (decision.fold) journal.addFold(branch, decision.fold.layout);
-      const { layout: base, tokens } = decision.fold ?? { layout, tokens: call.tokens };
-      const draft: Draft = {
-        workspace: folder.workspace(),
-        layout: base,
-        requestTokens: decision.fold ? tokens - (limits.reserved?.() ?? 0) : tokens,
-        budget: limits.budget,
-        calibration: limits.calibration,
-        settings,
-        likeness: this.#ports.likeness?.(),
-      };
-      const addition = gatherAddition(this.#sources, draft, this.#ports.standingSources);
-      const next = addition ? journal.add(branch, base, addition) : base;
-      if (next !== layout) call = forecast(next);
-      if (withdrew) call.cached = 0;
-      if (decision.fold) call.cached = Math.max(call.cached, decision.fold.cached);
-      [expectedFold, cause] = [decision.expectedFold, decision.fold?.layout.fold?.cause];
-      this.#standing = { ...this.#standing, layout: next, broken: false };
-      this.#requested = undefined;
-    }
+    const forecast = (sending: Sending): Forecast => {
+      const call = this.#forecaster.forecast(branch, sending, model, clock);
+      return withdrew ? { ...call, cached: 0 } : call;
+    };
+    const unchanged = forecast(managed ? this.#standing.layout : "native");
+    const { account = openAccount(branch, unchanged.prices), expectedFold = minFoldTokens / 2 } =
+      this.#standing.record ?? {};
+    const start: Outlook = { call: unchanged, account, expectedFold };
+    const outlook = managed
+      ? this.#manage(start, this.#limits(model.key, budget, settings), settings, forecast)
+      : start;
 
+    const { call, cause } = outlook;
     const plan: Plan = {
       mode,
       model,
@@ -180,7 +168,7 @@ export class Planner {
       calibration: { samples, origin },
       tooLarge: managed && call.tokens > budget.window,
     };
-    this.#pending = { plan, call, account, expectedFold };
+    this.#pending = { ...outlook, plan };
     return plan;
   }
 
@@ -217,6 +205,35 @@ export class Planner {
     const leftFold = layout !== plan.layout && layout.fold !== undefined;
     this.#standing = { record, layout: layout === plan.layout ? layout : AS_STORED, broken: broken || leftFold };
     return record;
+  }
+
+  /** Folds if that is called for, and adds what the sources give. The result becomes the standing layout. */
+  #manage(outlook: Outlook, limits: FoldLimits, settings: Settings, forecast: (layout: Layout) => Forecast): Outlook {
+    const { journal, likeness, standingSources } = this.#ports;
+    const [branch, folder] = [this.#branch, this.#folder];
+    const { layout, broken } = this.#standing;
+    const demand = this.#requested ? "requested" : broken ? "historyChanged" : this.#revocation(layout);
+    const { minFoldTokens } = settings.context;
+    const { fold, expectedFold } = decide({ ...outlook, branch, folder, limits, layout, demand, minFoldTokens });
+    if (fold) journal.addFold(branch, fold.layout);
+
+    const draft: Draft = {
+      workspace: folder.workspace(),
+      layout: fold?.layout ?? layout,
+      requestTokens: fold ? fold.tokens - limits.reserved() : outlook.call.tokens,
+      budget: limits.budget,
+      calibration: limits.calibration,
+      settings,
+      likeness: likeness?.(),
+    };
+    const addition = gatherAddition(this.#sources, draft, standingSources);
+    const next = addition ? journal.add(branch, draft.layout, addition) : draft.layout;
+    this.#standing = { ...this.#standing, layout: next, broken: false };
+    this.#requested = undefined;
+
+    const call = next === layout ? outlook.call : forecast(next);
+    const cached = Math.max(call.cached, fold?.cached ?? 0);
+    return { ...outlook, call: { ...call, cached }, expectedFold, cause: fold?.layout.fold?.cause };
   }
 
   /** Takes revoked text out without a fold, where that can be done. Returns whether it did. */

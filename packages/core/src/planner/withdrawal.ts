@@ -3,6 +3,7 @@ import { isSigned } from "../fold/tail.ts";
 import type { Branch } from "../history/branch.ts";
 import { textOfRope } from "../history/quote.ts";
 import type { Layout } from "./layout.ts";
+import { sectionsIn } from "./layout.ts";
 
 /**
  * The additions of a history that is not folded, without what was revoked. Undefined if nothing was, or if it takes a
@@ -16,7 +17,7 @@ export function additionsWithout(
   if (layout.fold) return undefined;
   const additions = [...layout.additions].map(([at, parts]) => ({
     at,
-    sections: parts.flatMap((part) => ("sections" in part ? part.sections : [])),
+    sections: parts.flatMap(sectionsIn),
   }));
   const first = additions.find(({ sections }) => sections.some(isRevoked));
   if (!first || branch.messages.slice(first.at).some(isSigned)) return undefined;

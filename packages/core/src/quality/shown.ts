@@ -4,6 +4,7 @@ import { measureOnce } from "../history/branch.ts";
 import { type Message, toolCallsOf } from "../history/message.ts";
 import { textOfRope } from "../history/quote.ts";
 import type { RequestPart } from "../planner/layout.ts";
+import { sectionsIn } from "../planner/layout.ts";
 import { type Calibration, countTokens, tokensOf } from "../tokens/calibration.ts";
 import type { Clue, Hindsight, Original } from "./hindsight.ts";
 import { DISTINCTIVE_LINE, legibleText } from "./uses.ts";
@@ -78,7 +79,7 @@ export class Shown {
 
   #addPart(part: RequestPart, calibration: Calibration): void {
     this.#parts.push(part);
-    const sections = "sections" in part ? part.sections : [];
+    const sections = sectionsIn(part);
     if (part.kind === "extended") {
       this.#addMessage({ ...part.message, content: part.message.content.slice(0, -1) }, calibration);
     } else if (sections.length === 0) {

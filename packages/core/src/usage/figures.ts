@@ -10,9 +10,13 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${whole(count)} ${count === 1 ? noun : plural}`;
 }
 
+/** Made when first needed. It is slow to make, and a report has thousands of prices. */
+let currency: Intl.NumberFormat | undefined;
+
 export function dollars(cost: number): string {
   if (cost > 0 && cost < 0.005) return "under $0.01";
-  return cost.toLocaleString("en-US", { style: "currency", currency: "USD" });
+  currency ??= new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
+  return currency.format(cost);
 }
 
 /** The cost of so many calls or tokens. A model with no prices is not free. */

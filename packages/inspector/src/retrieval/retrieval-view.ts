@@ -5,6 +5,7 @@ import type { ContentKind } from "@plimsoll/core/history/content-kind";
 import { textOf } from "@plimsoll/core/history/message";
 import { textOfRope } from "@plimsoll/core/history/quote";
 import { type Occasion, occasionOf } from "@plimsoll/core/planner/additions";
+import { sectionsIn } from "@plimsoll/core/planner/layout";
 import { byRank } from "@plimsoll/core/retrieval/candidate";
 import { type HistoryDocument, headingOf, historyIndexOf } from "@plimsoll/core/retrieval/history-index";
 import { parseRequest, type Query } from "@plimsoll/core/retrieval/query";
@@ -107,7 +108,7 @@ function beforeRetrieval(
 ): { occasion: Occasion; retrievedAt: Set<number | undefined> } {
   const own = [...layout.additions]
     .flatMap(([at, parts]) => (at >= workspace.branch.requestAt ? parts : []))
-    .flatMap((part) => ("sections" in part ? part.sections : []))
+    .flatMap(sectionsIn)
     .filter(({ kind }) => kind === "retrieved");
   const calibration = COLD_CALIBRATION;
   const sent = occasionOf({ workspace, layout, budget, settings, calibration, requestTokens: estimatedTokens });
