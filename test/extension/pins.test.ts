@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { MemoryJournal, sharedJournalPath } from "@plimsoll/engine/memory/memory-journal";
 import { expect, test } from "vitest";
 import { ask, callTool, idIn, startWithPlimsoll, toolNames } from "../support/plimsoll-pi.ts";
+import { scratchFolder } from "../support/session-files.ts";
 
 test("a pin is sent after /tree, while Plimsoll only observes, and when planning fails", async () => {
   const replacer = `export default (pi) => pi.on("context", ({ messages }) =>
@@ -74,4 +75,16 @@ test("a removed pin does not come back while the journal of removals cannot be r
   expect(await ask(pi, "Two.")).not.toContain("Whisper");
   expect(pi.notices.at(-1)?.message).toContain("Pins and memories are left out");
   expect(await pi.command("/context pin Shout")).toContain("cannot read");
+});
+
+test("a pin from before the first message outlasts quitting, and is in the session's file once there is one", async () => {
+  const home = scratchFolder();
+  await using first = await startWithPlimsoll({ home });
+  const answer = await first.command("/context pin Answer in Welsh");
+  await first.command(`/context unpin ${idIn(await first.command("/context pin Whisper"))}`);
+  await first.stop();
+  await using pi = await startWithPlimsoll({ home, args: /--session-id \S+/.exec(answer)[0].split(" ") });
+  await pi.command("/context pin Rhyme");
+  expect((await ask(pi, "One.")).match(/Welsh|Whisper|Rhyme/g)).toEqual(["Welsh", "Rhyme"]);
+  expect(readFileSync(await pi.sessionFile(), "utf8")).toContain('"text":"Rhyme"');
 });

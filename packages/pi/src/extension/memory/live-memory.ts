@@ -71,6 +71,12 @@ export class LiveMemory {
     return this.#isTrusted;
   }
 
+  /** Whether Pi is to save this session, and has not yet. */
+  get isUnsaved(): boolean {
+    const file = this.#sessions.getSessionFile();
+    return file !== undefined && !existsSync(file);
+  }
+
   state(): MemoryState {
     return this.#read().state;
   }
@@ -145,17 +151,20 @@ export class LiveMemory {
       events.some(({ op, target }) => op === "add" && target === first.target);
     const individual = this.individual();
     const isOwn = first.op === "add" || isAddedIn(this.#ownEvents());
-    // Pi writes a session's file only once it has a conversation, and a project's record must outlast one that has none.
-    const isSafe = scope?.kind !== "project" || existsSync(this.#sessions.getSessionFile() ?? "");
+    const isLocal = scope?.kind === "session" || scope?.kind === "branch";
+    // Pi writes a session's file only once it has a conversation, and a record must outlast one that never does.
+    const isSafe = this.#sessions.getSessionFile() ? !this.isUnsaved : isLocal;
     if (individual && (first.op === "add" ? scope?.kind === "individual" : isAddedIn(individual.read().events))) {
       individual.commit(changes, this.#read().events);
     } else if (isOwn && isSafe) this.#append(stamp(changes, this.state(), STAMPER));
     else {
-      const session = scope?.kind === "session" || scope?.kind === "branch" ? this.sessionId : undefined;
-      this.shared.commit(
+      const session = isLocal ? this.sessionId : undefined;
+      const events = this.shared.commit(
         changes.map((change) => ({ ...change, session })),
         this.#read().events,
       );
+      // The session has its own too, so that they go wherever its file is copied.
+      if (isOwn && isLocal) this.#append(events.map(({ session: _, ...event }) => event));
     }
   }
 

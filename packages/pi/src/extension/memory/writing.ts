@@ -49,6 +49,10 @@ export function limitsOf(session: LiveSession, record: MemoryRecord): string[] {
     limits.push("Facts are not sent while Plimsoll only observes.");
   if (record.scope.kind === "project" && isOfOneSession(session, record))
     limits.push("For the project's other sessions to use it: /context config set memory.crossSession true");
+  if ((record.scope.kind === "session" || record.scope.kind === "branch") && session.memory.isUnsaved)
+    limits.push(
+      `If you quit before your first message, come back to it with: pi --session-id ${session.memory.sessionId}`,
+    );
   return limits;
 }
 
