@@ -1,5 +1,7 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeExport } from "@plimsoll/engine/transfer/export-file";
+import { readV1Root } from "@plimsoll/engine/whale-soul/v1-root";
 import { expect, test } from "vitest";
 import { commandHome } from "../support/command.ts";
 import { writeFiles } from "../support/pi-home.ts";
@@ -88,4 +90,26 @@ test("a V1 root is refused, and migrates into a separate one only as it was prev
   await json("persona", "remove", "m-1", "--apply");
   expect(await migrate()).toMatchObject({ added: 0, blocked: 1 });
   expect(bytesBelow(source)).toEqual(edited);
+});
+
+test("neither a migration nor an import stores a record that holds a secret", SLOW, async () => {
+  const { json, run, agentDir, home } = commandHome();
+  const line = "DB_PASSWORD=Zq8vK2mX9wLp";
+  const gists = { "m-1": "Uses pnpm.", "m-2": `Signs in with ${line}`, "m-3": "Has a database." };
+  const files = Object.entries(gists).flatMap(([id, gist]) => [
+    [`entries/${id}/meta.json`, v1Meta()],
+    [`entries/${id}/gist.md`, gist],
+  ]);
+  const source = v1Root({ ...Object.fromEntries(files), "entries/m-3/raw.jsonl": JSON.stringify({ content: line }) });
+  const { snapshot, refused } = await json("persona", "migrate", source);
+  expect(refused.map(({ id }) => id)).toEqual(["m-2", "m-3"]);
+  await json("persona", "migrate", source, "--apply", "--snapshot", snapshot);
+
+  const file = join(home, "export.json");
+  const { events } = readV1Root(source);
+  writeExport(file, { exportedAt: 0, shared: events.filter(({ target }) => target !== "m-1") });
+  const { stdout } = await run("memory", "import", file, "--apply");
+  expect(stdout).toContain("Left out: m-2, which seems to hold a secret");
+  expect(await json("memory", "list", "--all")).toMatchObject([{ id: "m-1" }]);
+  expect(JSON.stringify(bytesBelow(join(agentDir, "plimsoll")))).not.toContain("m-2");
 });

@@ -79,11 +79,21 @@ export function removalText(removal: Removal): string {
   );
 }
 
-export function importText({ applied, individual, added, updated, unchanged, blocked, removal }: Import): string {
+export function importText({
+  applied,
+  individual,
+  added,
+  updated,
+  unchanged,
+  blocked,
+  refused,
+  removal,
+}: Import): string {
   const summary = lines(
     individual ? `Individual ${individual.key}${individual.isNew ? " (new)" : ""} in ${individual.root}` : [],
     `${applied ? "Added" : "To be added:"} ${counted(added, "record")}; ${whole(updated)} updated, ${whole(unchanged)} already here.`,
     blocked > 0 ? `Left out: ${counted(blocked, "record")} that you removed.` : [],
+    refused.map(({ id, rule }) => `Left out: ${id}, which seems to hold a secret (${rule}). Secrets are never stored.`),
   );
   return removal ? `${summary}\n${removalText(removal)}` : summary;
 }

@@ -3,8 +3,10 @@
 import type { MemoryEvent } from "@plimsoll/core/memory/event";
 import { lentEvents } from "@plimsoll/core/memory/place";
 import { reduce } from "@plimsoll/core/memory/reducer";
+import { stringsIn } from "@plimsoll/core/privacy/strings";
 import type { MemoryJournal } from "@plimsoll/engine/memory/memory-journal";
 import { findIndividual, type Identity, openIndividual } from "@plimsoll/engine/persona/individual";
+import { findSecrets } from "@plimsoll/engine/privacy/secret-scanner";
 import type { ExportContents } from "@plimsoll/engine/transfer/export-file";
 import { type Holdings, holdingsOf } from "./holdings.ts";
 import type { MemoryHome } from "./journals.ts";
@@ -19,6 +21,8 @@ export interface Import {
   updated: number;
   unchanged: number;
   blocked: number;
+  /** Records that are left out, as they hold a secret. `rule` is its kind. */
+  refused: { id: string; rule: string }[];
   /** How many events are written. Reflections are events of no record. */
   events: number;
   /** The records here that had been removed where the export was made. */
@@ -77,8 +81,10 @@ export function importContents(home: MemoryHome, { shared, individual }: Incomin
   const incoming = [...shared, ...(individual?.memory ?? []), ...(individual?.growth ?? [])];
   const [before, theirs] = [reduce(here), reduce(incoming)];
   const present = new Set(here.map(({ id }) => id));
+  const refused = secretsByRecord(incoming.filter(({ id, target }) => !present.has(id) && !before.removed.has(target)));
+  const isWelcome = (id: string): boolean => !before.removed.has(id) && !refused.has(id);
   const missing = (events: readonly MemoryEvent[]): MemoryEvent[] =>
-    events.filter(({ id, op, target }) => !present.has(id) && (op === "remove" || !before.removed.has(target)));
+    events.filter(({ id, op, target }) => !present.has(id) && (op === "remove" || isWelcome(target)));
 
   const doomed = [...theirs.removed].filter((id) => before.records.has(id));
   const removal = doomed.length > 0 ? removeRecords(into, doomed, apply) : null;
@@ -93,10 +99,27 @@ export function importContents(home: MemoryHome, { shared, individual }: Incomin
   const counts = { added: 0, updated: 0, unchanged: 0, blocked: 0 };
   for (const id of theirs.records.keys()) {
     if (before.removed.has(id)) counts.blocked++;
-    else counts[before.records.has(id) ? (changed.has(id) ? "updated" : "unchanged") : "added"]++;
+    else if (!refused.has(id)) counts[before.records.has(id) ? (changed.has(id) ? "updated" : "unchanged") : "added"]++;
   }
   const named = individual ? { key, root, isNew: !resident } : null;
-  return { applied: apply, individual: named, ...counts, events: missing(incoming).length, removal };
+  return {
+    applied: apply,
+    individual: named,
+    ...counts,
+    refused: [...refused].map(([id, rule]) => ({ id, rule })),
+    events: missing(incoming).length,
+    removal,
+  };
+}
+
+/** The kind of secret that each record holds in any of its words, past or present. No secret is stored by any way in. */
+function secretsByRecord(events: readonly MemoryEvent[]): Map<string, string> {
+  return new Map(
+    events.flatMap((event) => {
+      const [secret] = stringsIn(event).flatMap(findSecrets);
+      return secret ? [[event.target, secret.rule]] : [];
+    }),
+  );
 }
 
 /** All or none, and checked again under the lock against what was written or removed meanwhile. */
