@@ -1,4 +1,5 @@
 // Holds what the Switches and Privacy tabs say of a managed session to the bytes that its providers received.
+import { privacyView, receivedText } from "@plimsoll/inspector/privacy/privacy-view";
 import { sentSecrets } from "@plimsoll/inspector/privacy/sent-secrets";
 import { switchesView } from "@plimsoll/inspector/switches/switch-list";
 import { switchReport, whatIfSwitched } from "@plimsoll/inspector/switches/switch-report";
@@ -54,4 +55,35 @@ test("a what-if that folds still holds the pins", async () => {
   const { plimsoll } = whatIfSwitched(await openRecorded(await pi.sessionFile(), pi.agentDir), 6, "chat/32k");
   expect(plimsoll.effects.fit.text).toMatch(/^Folded because/);
   expect(JSON.stringify(plimsoll.request.byKind)).toContain("pins");
+});
+
+test("the privacy view of a folded call is what arrived, with its pins and what it quotes from before a compaction", async () => {
+  await using pi = await startPi({
+    extensions: ["dist/extension.js"],
+    agentFiles: { "plimsoll.json": { privacy: { redactSecrets: false } } },
+  });
+  await pi.prompt(`My key is ${KEY}`);
+  await pi.command("/context pin Answer in Welsh");
+  for (let turn = 0; turn < 5; turn++) {
+    pi.provider.script(`Answer ${turn}: ${"the cart adds its totals ".repeat(1200)}`);
+    await pi.prompt(`Part ${turn}`);
+  }
+  await pi.send({ type: "compact" });
+  await pi.prompt("Sum up.");
+  const sent = pi.provider.lastRequest().text;
+  const privacy = await openRecorded(await pi.sessionFile(), pi.agentDir);
+  const { model } = privacy.analysis.call(7);
+  const view = privacyView(privacy, 7, model);
+  expect(sent).toContain(KEY);
+  expect(view).toMatchObject({ basis: "reported", headline: expect.stringContaining("1 secret included") });
+  const shown = view.items
+    .filter(({ kind }) => kind !== "system")
+    .flatMap(({ key }) => receivedText(privacy, 7, model, key).flatMap(({ runs }) => runs));
+  expect(shown.filter(({ kind, text }) => kind === "plain" && !sent.includes(text))).toEqual([]);
+  expect(JSON.stringify(shown)).toContain("Answer in Welsh");
+  expect(JSON.stringify([view, shown])).not.toContain(KEY);
+  expect(privacyView(privacy, 7, "responses/1m")).toMatchObject({
+    basis: "simulated",
+    headline: expect.stringMatching(/may receive .* 1 secret included/),
+  });
 });

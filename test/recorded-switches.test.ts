@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { privacyPreview, privacyView, receivedText } from "@plimsoll/inspector/privacy/privacy-view";
 import { revealSecret, sentSecrets } from "@plimsoll/inspector/privacy/sent-secrets";
+import { replayBranch } from "@plimsoll/inspector/replay/branch-replay";
 import { costView } from "@plimsoll/inspector/session/cost-view";
 import { switchesView } from "@plimsoll/inspector/switches/switch-list";
 import { switchReport, whatIfSwitched } from "@plimsoll/inspector/switches/switch-report";
@@ -73,6 +74,22 @@ describe("the list of switches", () => {
     const long = "The cart adds its totals. ".repeat(3000);
     const privacy = await open([...turn("cloud/big", long, 21_000), ...turn("ollama/small", "Go on.", 4096)]);
     expect(switchesView(privacy.analysis).headline).toContain("cut the prompt without saying so");
+  });
+
+  test("sizes a call with Plimsoll as the replay does", async () => {
+    const privacy = await open();
+    const { analysis, agentDir, settings } = privacy;
+    const replayed = [...replayBranch(analysis, analysis.session.tree.branchThrough(), settings, {}, agentDir)];
+    const billedCalls = analysis.session.calls.flatMap((_, at) => (replayed[at].planned.tokens > 0 ? at + 1 : []));
+    expect(
+      billedCalls.map((call) => whatIfSwitched(privacy, call, analysis.call(call).model).plimsoll.request.tokens),
+    ).toEqual(billedCalls.map((call) => replayed[call - 1].planned.tokens));
+  });
+
+  test("sizes a prompt that was not recorded by later calls, if no earlier one was billed", async () => {
+    const privacy = await open([...turn("cloud/big", "Hello.", 900), ...turn("cloud/big", "Go on.", 920)]);
+    const { stock, plimsoll } = whatIfSwitched(privacy, 1, "other/mid");
+    for (const { request } of [stock, plimsoll]) expect(Math.abs(request.tokens - 900)).toBeLessThan(200);
   });
 
   test("refuses a what-if for a model that is in no catalogue", async () => {

@@ -66,7 +66,9 @@ describeInBrowser("the Switches tab", () => {
     await row(/^Privacy/)
       .getByRole("link", { name: "Privacy" })
       .click();
-    await page.getByText("With Plimsoll, other receives all but the restricted text in 1 message").waitFor();
+    await page
+      .getByText("With Plimsoll and today's rules, other may receive all but the restricted text in 1 message")
+      .waitFor();
     expect(await answered()).not.toContain(KEY);
   });
 

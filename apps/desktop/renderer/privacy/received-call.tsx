@@ -32,7 +32,7 @@ export function ReceivedCall({ view, route }: { view: PrivacyView; route: Sessio
       <header className="spread">
         <div>
           <h2>
-            {view.headline} <BasisLabel basis="simulated" />
+            {view.headline} <BasisLabel basis={view.basis} />
           </h2>
           <p className="muted">
             {destination.explanation}{" "}
@@ -88,9 +88,11 @@ function Text({ item, view, route }: { item: PrivateItem; view: PrivacyView; rou
     <ScrollRegion className="received-text" label="Text as received">
       <header className="spread">
         <span className="muted">{item.reasons.join(" ")}</span>
-        <EntryLink from={route} entryId={item.entryId}>
-          Show the original
-        </EntryLink>
+        {item.entryId && (
+          <EntryLink from={route} entryId={item.entryId}>
+            Show the original
+          </EntryLink>
+        )}
       </header>
       <Loaded query={query}>{(parts) => parts.map((part, index) => <Part key={index} part={part} />)}</Loaded>
     </ScrollRegion>

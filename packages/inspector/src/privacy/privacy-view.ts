@@ -1,5 +1,6 @@
-import type { Message } from "@plimsoll/core/history/message";
-import type { Clearance } from "@plimsoll/core/privacy/destination";
+import { type Message, textOf } from "@plimsoll/core/history/message";
+import { type ManifestItem, manifestOf } from "@plimsoll/core/planner/manifest";
+import type { Clearance, Policy } from "@plimsoll/core/privacy/destination";
 import { type Cause, WITHHELD_TEXT } from "@plimsoll/core/privacy/levels";
 import { PLACEHOLDER } from "@plimsoll/core/privacy/secrets";
 import { MASK } from "@plimsoll/core/privacy/spans";
@@ -7,7 +8,10 @@ import { mapStrings } from "@plimsoll/core/privacy/strings";
 import { largestKind } from "@plimsoll/core/usage/tokens-by-kind";
 import { providerOf } from "@plimsoll/pi/catalogue/catalogue";
 import { NO_MODEL } from "@plimsoll/pi/session/messages";
+import { oneLine } from "@plimsoll/pi/session/one-line";
+import type { AnalysedCall } from "../session/call-analysis.ts";
 import { partsOf } from "../session/item-view.ts";
+import type { EntryRecord } from "../session/open-session-records.ts";
 import type {
   DestinationView,
   PreviewRow,
@@ -17,7 +21,8 @@ import type {
   ReceivedPart,
   TextRun,
 } from "./privacy-views.ts";
-import { describeTally, type Screened, screen, tallyOf } from "./screening.ts";
+import { describeTally, type Screened, screenBranch, screenContext, screenRequest, tallyOf } from "./screening.ts";
+import { wasMade } from "./sent-secrets.ts";
 import type { SessionPrivacy } from "./session-privacy.ts";
 
 const CAUSES: Record<Cause, string> = {
@@ -34,23 +39,54 @@ const ANY_REMOTE = "another provider/any model";
 export function privacyView(privacy: SessionPrivacy, call: number, model: string): PrivacyView {
   const clearance = privacy.clearance(model);
   const { policy } = clearance;
-  const screened = screen(privacy, privacy.pathBefore(privacy.analysis.call(call)), policy);
+  const { screened, asSent } = screenCall(privacy, privacy.analysis.call(call), model);
+  const tally = describeTally(tallyOf(privacy, screened), policy);
   return {
     call,
-    headline: `With Plimsoll, ${providerOf(model)} receives ${describeTally(tallyOf(privacy, screened), policy)}.`,
+    headline: asSent
+      ? `In call ${call}'s request, ${providerOf(model)} received ${tally}.`
+      : `With Plimsoll and today's rules, ${providerOf(model)} may receive ${tally}.`,
+    basis: asSent ? "reported" : "simulated",
     destination: destinationOf(privacy, model, clearance),
     redacts: policy.redactSecrets,
-    items: screened.map((each) => itemOf(privacy, each)),
+    items: screened.map((each, index) => itemOf(privacy, each, asSent?.[index])),
   };
 }
 
-function itemOf({ secrets: found }: SessionPrivacy, { record, message, withheld, secrets }: Screened): PrivateItem {
+/** The very request, if the journal has it and today's rules would filter it alike. Otherwise all that one may hold. */
+function screenCall(
+  privacy: SessionPrivacy,
+  call: AnalysedCall,
+  model: string,
+): { screened: Screened[]; asSent?: ManifestItem[] } {
+  const [path, { policy }, { plan }] = [privacy.pathBefore(call), privacy.clearance(model), call];
+  const changes = privacy.filtered(path, policy).receipt?.changes ?? "";
+  const isAlike = changes === (privacy.receiptOf(call)?.changes ?? "");
+  if (plan?.exact && model === call.model && isAlike && wasMade(privacy, call)) {
+    const { sent } = manifestOf(plan.branch, plan.layout, model, plan.length);
+    return { screened: screenRequest(privacy, path, policy, sent), asSent: sent };
+  }
+  return { screened: possibleAfter(privacy, path, policy) };
+}
+
+function possibleAfter(privacy: SessionPrivacy, path: readonly EntryRecord[], policy: Policy): Screened[] {
+  return (privacy.settings.context.mode === "managed" ? screenBranch : screenContext)(privacy, path, policy);
+}
+
+function itemOf(
+  { secrets: found }: SessionPrivacy,
+  { record, message, withheld, secrets }: Screened,
+  sent: ManifestItem | undefined,
+): PrivateItem {
   const isSystem = message.role === "system";
+  const kinds = Object.keys((sent ?? record)?.measures ?? {});
+  // A label is an opening, which may end in the middle of a value.
+  const label = record ? found.labelOf(record) : oneLine(found.mask(textOf(message)));
   return {
     key: message.id,
-    entryId: record.id,
-    kind: isSystem ? "system" : largestKind(Object.fromEntries(Object.keys(record.measures).map((kind) => [kind, 1]))),
-    label: isSystem ? "System prompt and tools" : found.labelOf(record),
+    entryId: record?.id ?? null,
+    kind: isSystem ? "system" : largestKind(Object.fromEntries(kinds.map((kind) => [kind, 1]))),
+    label: isSystem ? "System prompt and tools" : label,
     reasons: withheld.map(({ level, cause }) => `Withheld as ${level}: ${CAUSES[cause]}.`),
     secrets: found.count(secrets),
   };
@@ -70,8 +106,8 @@ function destinationOf(
 
 /** One message's text as the model's provider would receive it, but with any secret that is left masked. */
 export function receivedText(privacy: SessionPrivacy, call: number, model: string, key: string): ReceivedPart[] {
-  const path = privacy.pathBefore(privacy.analysis.call(call));
-  const message = privacy.filtered(path, privacy.clearance(model).policy).messages.find(({ id }) => id === key);
+  const { screened } = screenCall(privacy, privacy.analysis.call(call), model);
+  const message = screened.find(({ message }) => message.id === key)?.message;
   if (!message) throw new RangeError(`Call ${call} has no item ${key}.`);
   const mask = (text: string): string => privacy.secrets.mask(text);
   return partsOf(withTextMasked(message, mask), model).map((part) =>
@@ -121,7 +157,7 @@ export function privacyPreview(privacy: SessionPrivacy): PrivacyPreview {
   const rows = models.map((model): PreviewRow => {
     const clearance = privacy.clearance(model);
     const { policy } = clearance;
-    const tally = tallyOf(privacy, screen(privacy, path, policy));
+    const tally = tallyOf(privacy, possibleAfter(privacy, path, policy));
     if (isRemote(model))
       headline ||= `Of call ${last.number}, ${providerOf(model)} would receive ${describeTally(tally, policy)}.`;
     const [replacedSecrets, exposedSecrets] = policy.redactSecrets ? [tally.secrets, 0] : [0, tally.secrets];

@@ -1,6 +1,7 @@
 /** What the privacy queries return. Only `revealSecret` ever answers with a secret's value. */
 
 import type { ContentKind } from "@plimsoll/core/history/content-kind";
+import type { Basis } from "../api/session-views.ts";
 
 export interface DestinationView {
   /** `provider/id`. */
@@ -10,11 +11,12 @@ export interface DestinationView {
   explanation: string;
 }
 
-/** One message of a call. */
+/** One message of a call, or one section of its fold. */
 export interface PrivateItem {
-  /** The entry's id, but for the prompt that a compaction records beside its summary. */
+  /** The entry's id, but for a fold's own sections and the prompt that a compaction records. */
   key: string;
-  entryId: string;
+  /** Null for what no entry holds, such as a pin. */
+  entryId: string | null;
   kind: ContentKind;
   label: string;
   /** Why some or all of it is withheld; empty if none is. */
@@ -25,10 +27,12 @@ export interface PrivateItem {
 export interface PrivacyView {
   call: number;
   headline: string;
+  /** `reported` if the items are the request that was really sent. */
+  basis: Basis;
   destination: DestinationView;
   /** Whether secrets are replaced for this destination. */
   redacts: boolean;
-  /** Every message of the call, in order. */
+  /** In order: the request, or else each message that one may hold or quote. */
   items: PrivateItem[];
 }
 

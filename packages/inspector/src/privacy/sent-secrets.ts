@@ -45,7 +45,7 @@ export function revealSecret({ secrets }: SessionPrivacy, id: string): { value: 
 }
 
 /** A request that Plimsoll blocks is recorded as aborted. Any other failed call may have reached its provider. */
-function wasMade({ records }: SessionPrivacy, { model, record, usage }: AnalysedCall): boolean {
+export function wasMade({ records }: SessionPrivacy, { model, record, usage }: AnalysedCall): boolean {
   return model !== NO_MODEL && !(records.length > 0 && record.outcome === "aborted" && promptTokens(usage) === 0);
 }
 
@@ -94,6 +94,7 @@ const KINDS: Record<string, string> = {
   "api-key": "API key",
   "private-key": "Private key",
   "url-password": "Password in a URL",
+  "url-signature": "Signature in a URL",
   authorization: "Authorization header",
   password: "Password",
   "env-value": "Environment variable",

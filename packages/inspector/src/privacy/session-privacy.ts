@@ -34,7 +34,7 @@ export class SessionPrivacy {
   readonly cwd: string;
   /** What the extension recorded of this session's calls. */
   records: readonly JournalRecord[] = [];
-  readonly #agentDir: string;
+  readonly agentDir: string;
   readonly #files: SettingsFiles;
   readonly #history: RecordedHistory;
   readonly #filter: PrivacyFilter;
@@ -44,7 +44,7 @@ export class SessionPrivacy {
   constructor(analysis: SessionAnalysis, agentDir: string) {
     const { session } = analysis;
     const scanner = remembering(secretScanner(agentDir));
-    [this.analysis, this.#agentDir, this.cwd] = [analysis, agentDir, session.read.header?.cwd ?? ""];
+    [this.analysis, this.agentDir, this.cwd] = [analysis, agentDir, session.read.header?.cwd ?? ""];
     this.secrets = new SessionSecrets(session, scanner);
     this.#files = new SettingsFiles(agentDir, this.cwd || undefined);
     this.#history = new RecordedHistory(session);
@@ -59,14 +59,14 @@ export class SessionPrivacy {
     const { session } = this.analysis;
     if (this.#read === session.read) return;
     this.secrets.follow();
-    this.records = journalPathsOf(session, this.#agentDir).flatMap(readJournal);
+    this.records = journalPathsOf(session, this.agentDir).flatMap(readJournal);
     this.#journal = new PlanJournal(this.records);
     this.#read = session.read;
   }
 
   /** A journal to plan on from, which stores nothing. */
   resumableJournal(): PlanJournal {
-    return new PlanJournal(this.records, undefined, storedWordsOf(this.analysis.session, this.#agentDir));
+    return new PlanJournal(this.records, undefined, storedWordsOf(this.analysis.session, this.agentDir));
   }
 
   clearance(model: string): Clearance {

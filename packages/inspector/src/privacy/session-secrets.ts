@@ -74,8 +74,8 @@ export class SessionSecrets {
     return [...new Set([...placeholders].flatMap((name) => this.#byPlaceholder.get(name) ?? []))];
   }
 
-  count(found: readonly Secret[]): number {
-    return new Set(found.map(({ placeholder }) => this.#byPlaceholder.get(placeholder) ?? placeholder)).size;
+  count(placeholders: readonly string[]): number {
+    return new Set(placeholders.map((placeholder) => this.#byPlaceholder.get(placeholder) ?? placeholder)).size;
   }
 
   /** What Pi alone sends to a model in one part of a context. */

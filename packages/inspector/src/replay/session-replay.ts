@@ -82,6 +82,14 @@ export class SessionReplay {
     return finished;
   }
 
+  /** Does only as much of the work as the call with this reply needs. */
+  upTo(replyId: string): ReplayedCall {
+    while (!this.calls.has(replyId) && !this.#steps.next().done);
+    const call = this.calls.get(replyId);
+    if (!call) throw this.#failure ?? new RangeError(`Entry ${replyId} is not on the branch that was replayed.`);
+    return call;
+  }
+
   /** The analysis to show a call from, once the work is done. */
   async analysisFor(call: number): Promise<SessionAnalysis> {
     await this.finish();

@@ -23,7 +23,7 @@ export class Moment {
   readonly parts: readonly Part[];
   readonly lastCall: AnalysedCall | undefined;
   readonly lastBilled: AnalysedCall | undefined;
-  /** Learned from the calls before this one. */
+  /** Learned from the calls before this one or, if none was billed, from those after it. */
   readonly meter: Meter;
 
   constructor(analysis: SessionAnalysis, path: readonly EntryRecord[], to: string) {
@@ -34,7 +34,7 @@ export class Moment {
     this.parts = contextAfter(path);
     this.lastCall = calls.at(-1);
     this.lastBilled = calls.findLast(({ usage }) => promptTokens(usage) > 0);
-    this.meter = analysis.meterAfter(path);
+    this.meter = this.lastBilled ? analysis.meterAfter(path) : hindsight(analysis, path);
   }
 
   /** Pi's context as a model would be sent it, and count it. */
@@ -50,6 +50,15 @@ export class Moment {
     const call = { model, tokens, reported: false, pieces, extendsPrevious: false };
     return attribute(undefined, call, calibrationFor(this.meter, model));
   }
+}
+
+/** A later request is no anchor for an earlier one, so only the calibrations are taken. */
+function hindsight(analysis: SessionAnalysis, path: readonly EntryRecord[]): Meter {
+  const { model, gauges } = analysis.meterAfter(analysis.session.tree.branchThrough(path.at(-1)?.id));
+  return {
+    model,
+    gauges: Object.fromEntries(Object.entries(gauges).map(([key, { calibration }]) => [key, { calibration }])),
+  };
 }
 
 export function imagesIn(measures: Piece["measures"]): number {

@@ -1,6 +1,7 @@
 import { budgetFor } from "@plimsoll/core/budget/budget";
 import { ADVICE } from "@plimsoll/core/switches/failure-advice";
 import { calibrationFor } from "@plimsoll/core/tokens/meter";
+import { screenContext } from "../privacy/screening.ts";
 import type { SessionPrivacy } from "../privacy/session-privacy.ts";
 import type { AnalysedCall } from "../session/call-analysis.ts";
 import { modelViewOf } from "../session/call-point.ts";
@@ -8,7 +9,7 @@ import { type Draft, recordedSize } from "./draft.ts";
 import type { Finding } from "./effects.ts";
 import { type Failure, failuresAmong } from "./failures.ts";
 import { Moment } from "./moment.ts";
-import { imaginedPlan, recordedPlan } from "./planned-outcome.ts";
+import { imaginedPlan, recordedPlan, replayedPlan } from "./planned-outcome.ts";
 import { exposedAt, withheldAt } from "./privacy-effects.ts";
 import { imaginedStock, recordedStock } from "./stock-outcome.ts";
 import { type Switch, switchesOn } from "./switch-list.ts";
@@ -24,7 +25,7 @@ export function switchReport(privacy: SessionPrivacy, entryId: string, leafId?: 
   const { tree } = analysis.session;
   const change = switchesOn(analysis, tree.branchThrough(leafId)).find(({ record }) => record.id === entryId);
   if (!change) throw new RangeError(`The model does not change at entry ${entryId} on this branch.`);
-  return recordedReport(privacy, change);
+  return recordedReport(privacy, change, leafId);
 }
 
 /** A call, had it gone to another model. */
@@ -40,12 +41,12 @@ export function whatIfSwitched(privacy: SessionPrivacy, number: number, model: s
   return { ...answer, ...comparison(privacy, moment, drafts), call: number, failures: [] };
 }
 
-function recordedReport(privacy: SessionPrivacy, change: Switch): SwitchReport {
+function recordedReport(privacy: SessionPrivacy, change: Switch, leafId?: string): SwitchReport {
   const { analysis } = privacy;
   const [first] = change.calls;
   const path = first ? privacy.pathBefore(first) : analysis.session.tree.pathTo(change.record.id);
   const moment = new Moment(analysis, path, change.to);
-  const drafts = draftsOf(privacy, moment, change.calls);
+  const drafts = draftsOf(privacy, moment, change.calls, leafId);
   const failures = failuresAmong(analysis, change.calls);
   return {
     ...recordedAnswer(change, failures, drafts),
@@ -60,16 +61,19 @@ function draftsOf(
   privacy: SessionPrivacy,
   moment: Moment,
   [first, ...rest]: readonly AnalysedCall[],
+  leafId?: string,
 ): [Draft, Draft | null] {
   const stock = (): Draft =>
     imaginedStock(moment, modelViewOf(privacy.analysis.catalogue, moment.to), exposedAt(privacy, moment));
   if (first?.plan || first?.planLost) return [stock(), recordedPlan(privacy, moment, [first, ...rest])];
-  const planned = moment.model?.contextWindow ? imaginedPlan(privacy, moment, moment.model) : null;
-  if (!first) return [stock(), planned];
+  const model = moment.model?.contextWindow ? moment.model : null;
+  if (!first) return [stock(), model && imaginedPlan(privacy, moment, model)];
   // An observer leaves the context to Pi, but still filters it.
   const receipt = privacy.receiptOf(first);
-  const exposure = receipt ? withheldAt(privacy, moment, receipt.policy, "estimated") : exposedAt(privacy, moment);
-  return [recordedStock(moment, [first, ...rest], exposure), planned];
+  const exposure = receipt
+    ? withheldAt(privacy, moment, receipt.policy, screenContext(privacy, moment.path, receipt.policy), "estimated")
+    : exposedAt(privacy, moment);
+  return [recordedStock(moment, [first, ...rest], exposure), model && replayedPlan(privacy, moment, first, leafId)];
 }
 
 function comparison(
