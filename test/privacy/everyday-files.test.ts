@@ -3,6 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { callTool } from "../support/plimsoll-pi.ts";
+import { fileWith, scratchFolder } from "../support/session-files.ts";
 import { startPlanted } from "./planted.ts";
 
 test("no line of a key arrives, whichever part of it is shown first", async () => {
@@ -57,4 +58,16 @@ test("a coloured search shows no secret, no echo and no line of a restricted fil
   expect(seen).toContain("\x1b[");
   const sent = pi.provider.requests.map(({ raw }) => raw.toString()).join();
   expect(["horse battery", "X9wLp", "41 pounds"].filter((part) => sent.includes(part))).toEqual([]);
+});
+
+test("a value that only its field's name gives away does not arrive, from a call's arguments or a later extension", async () => {
+  const late = `export default (pi) => pi.on("context_with_system", ({ messages }) =>
+    ({ messages: [...messages, { role: "user", content: '{"password":"moonlight44"}', timestamp: 1 }] }));`;
+  const extensions = ["dist/extension.js", fileWith(late, join(scratchFolder(), "late.js"))];
+  await using pi = await startPlanted({ model: "ollama/200k" });
+  await callTool(pi, "sign_in", { account: { user: "ada", password: "sunshine33" } });
+  await pi.restart({ extensions, model: "chat/128k" });
+  await pi.prompt("Go on.");
+  const sent = pi.provider.lastRequest().raw.toString();
+  expect(sent.match(/password\\":\\"(?:REDACTED|sun|moon)/g)).toEqual(Array(2).fill('password\\":\\"REDACTED'));
 });

@@ -1,4 +1,4 @@
-import type { Message, ToolCallBlock } from "../history/message.ts";
+import { type Message, type ToolCallBlock, toolCallsOf } from "../history/message.ts";
 import { isRecallTool } from "../recall/tools.ts";
 import type { Policy } from "./destination.ts";
 import type { Needle } from "./echoes.ts";
@@ -8,7 +8,7 @@ import { PathRules, type Reach } from "./path-rules.ts";
 import type { Provenance, Receipt, SessionFacts } from "./provenance.ts";
 import type { Scans } from "./scans.ts";
 import type { Span } from "./spans.ts";
-import { textsOf } from "./strings.ts";
+import { stringFieldsIn, textsOf } from "./strings.ts";
 
 /** What is private in one message, wherever it may go. */
 export interface Classified {
@@ -93,6 +93,10 @@ export class Classifier {
       const fromPaths = quotesFiles ? this.#paths.spansIn(text, reach?.folders) : [];
       const found = [...this.#scans.of(message, text).spans, ...fromPaths];
       if (found.length > 0) spans.set(text, found);
+    }
+    for (const [key, text] of toolCallsOf(message).flatMap((each) => stringFieldsIn(each.arguments))) {
+      const named = this.#scans.ofField(key, text);
+      if (named.length > 0) spans.set(text, [...(spans.get(text) ?? []), ...named]);
     }
     return { message, whole, blocks: this.#blocks(message), spans, call };
   }

@@ -1,6 +1,7 @@
 import type { Message } from "../history/message.ts";
 import { type Marked, markedIn } from "./markers.ts";
 import { asShown, findAsShown } from "./reading.ts";
+import { kindOfName } from "./secret-names.ts";
 import { type Secret, type SecretScanner, secretOf } from "./secrets.ts";
 import type { Span } from "./spans.ts";
 
@@ -40,6 +41,15 @@ export class Scans {
       spans.push({ start, end, label: { kind: "secret", secret: this.secret(rule, text.slice(start, end)) } });
     }
     return spans.length > 0 ? { marked, spans } : CLEAN;
+  }
+
+  /** A field's name may give its value away, as in a tool's argument `password`. */
+  ofField(key: string, text: string): Span[] {
+    const [match] = kindOfName(key) ? this.#scanner.find(JSON.stringify({ [key]: text })) : [];
+    const isWhole = match?.start === key.length + '{"":"'.length;
+    return isWhole
+      ? [{ start: 0, end: text.length, label: { kind: "secret", secret: this.secret(match.rule, text) } }]
+      : [];
   }
 
   /** A search may have coloured part of the value, which is still the same secret. */

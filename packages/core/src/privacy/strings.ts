@@ -40,6 +40,16 @@ export function stringsIn(value: unknown, found: string[] = []): string[] {
   return found;
 }
 
+/** The fields of a JSON value, at any depth, that hold a string. */
+export function stringFieldsIn(value: unknown, found: [key: string, text: string][] = []): [string, string][] {
+  if (typeof value !== "object" || value === null) return found;
+  for (const [key, item] of Object.entries(value)) {
+    if (typeof item === "string") found.push([key, item]);
+    else stringFieldsIn(item, found);
+  }
+  return found;
+}
+
 export function textsOfBlock(block: Block): string[] {
   if (block.type === "toolCall") return stringsIn(block.arguments);
   return block.type === "image" ? [] : [block.type === "text" ? block.text : block.thinking];

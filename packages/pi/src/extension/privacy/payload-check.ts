@@ -1,4 +1,5 @@
 import type { Message } from "@plimsoll/core/history/message";
+import { parseJson } from "@plimsoll/core/history/parse-json";
 import type { FilteredHistory } from "@plimsoll/core/privacy/filtered-history";
 import { mapStrings, textsOf } from "@plimsoll/core/privacy/strings";
 
@@ -22,7 +23,7 @@ export class PayloadCheck {
       if (DATA_URL.test(text)) return text;
       let result = this.#checked.get(text);
       if (result === undefined) {
-        result = throughJson(text, check) ?? view.recheck(text);
+        result = throughJson(text, check, view) ?? view.recheck(text);
         this.#checked.set(text, result);
         this.#others++;
       }
@@ -48,14 +49,12 @@ export class PayloadCheck {
 }
 
 /** Some formats send a call's arguments as JSON text, which has to stay JSON. */
-function throughJson(text: string, check: (text: string) => string): string | undefined {
-  if (!text.startsWith('{"')) return undefined;
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+function throughJson(text: string, check: (text: string) => string, view: FilteredHistory): string | undefined {
+  const value = text.startsWith('{"') ? parseJson(text) : undefined;
+  if (value === undefined) return undefined;
   const checked = mapStrings(value, check);
-  return checked === value ? text : JSON.stringify(checked);
+  const byString = checked === value ? text : JSON.stringify(checked);
+  // Only the whole shows a value that its field's name gives away.
+  const whole = view.recheck(byString);
+  return whole === byString || parseJson(whole) !== undefined ? whole : byString;
 }
