@@ -1,6 +1,6 @@
 import type { Message } from "../history/message.ts";
+import { PhraseIndex } from "./phrase-index.ts";
 import { linesOf } from "./prose-lines.ts";
-import { TextIndex } from "./text-index.ts";
 
 /** A value that a summary presents as exact. `[start, end)` is its place there, with its quoting. */
 export interface QuotedValue {
@@ -22,10 +22,10 @@ const QUOTED =
  * have invented it.
  */
 export function sourceCheck(messages: readonly Message[]): SourceCheck {
-  let source: TextIndex | undefined;
+  let source: PhraseIndex | undefined;
   const answers = new Map<string, boolean>();
   return (value) => {
-    source ??= new TextIndex(messages.flatMap(stringsOf));
+    source ??= new PhraseIndex(messages.flatMap(stringsOf));
     const index = source;
     const answer = answers.get(value) ?? spellingsOf(value).some((spelling) => standsIn(index, spelling));
     answers.set(value, answer);
@@ -48,7 +48,7 @@ export function quotedValues(summary: string, isInSource: SourceCheck): QuotedVa
 }
 
 /** `port 80` is not in "port 8080". The start of a name or a hash is a fair quote of it. */
-function standsIn(index: TextIndex, value: string): boolean {
+function standsIn(index: PhraseIndex, value: string): boolean {
   const [opensWithNumber, endsWithNumber] = [/^\d+\b/.test(value), /\b\d+$/.test(value)];
   const isDigit = (character = ""): boolean => character >= "0" && character <= "9";
   return index.has(

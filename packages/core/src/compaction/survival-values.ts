@@ -1,3 +1,4 @@
+import { PASTE_CHARACTERS } from "../fold/user-words.ts";
 import { type Message, textOf } from "../history/message.ts";
 import { quotedValues } from "./quoted-values.ts";
 import { type Fate, type HeldText, LOST } from "./survival-text.ts";
@@ -6,8 +7,6 @@ import { type Fate, type HeldText, LOST } from "./survival-text.ts";
 export type ValueSurvival = Fate & { value: string; entryId: string; from: "user" | "assistant" | "summary" };
 
 const LENGTH = { least: 3, most: 120 };
-/** Past this, a message is a paste, and its values are not the user's own choice. */
-const PASTE_CHARACTERS = 2000;
 /** What no one can work out again: a URL, a hash, a ticket, a version or address, a port, an amount with its unit. */
 const LITERAL =
   /https?:\/\/[^\s<>"'`)\]]*[\w/]|(?<![\w./-])(?:(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[\da-f]{7,64}(?:-[\da-f]{4,12}){0,4}|[A-Z]{2,10}-\d{2,}|v?\d+(?:\.\d+){2,3}(?::\d+)?|(?:localhost:|[Pp]ort )\d{2,5}|\d+(?:\.\d+)? ?(?:ms|[KMG]i?B|px))(?![\w/-])/g;
@@ -56,6 +55,7 @@ export function valueSurvival(
 }
 
 function giverOf(message: Message): ValueSurvival["from"] | null {
+  // A paste's values are not the user's own choice.
   if (message.role === "user") return textOf(message).length > PASTE_CHARACTERS ? null : "user";
   if (message.role === "note") return message.source === "compaction" ? "summary" : null;
   return message.role === "assistant" ? "assistant" : null;

@@ -1,11 +1,11 @@
 /** What "stricter" means for privacy, and so what a project may set and what stands in for a value that is unreadable. */
 
+import { highest, type Level } from "../privacy/levels.ts";
 import { type Assignment, checkValue } from "./assignment.ts";
-import { PRIVACY_LEVELS, type Settings } from "./schema.ts";
+import type { Settings } from "./schema.ts";
 import { isWithin, type KeyPath, shapeAt, valueAt } from "./shape.ts";
 
 type Privacy = Settings["privacy"];
-type Level = Privacy["defaultClassification"];
 
 interface Order<Value> {
   strictest: Value;
@@ -21,10 +21,7 @@ type OrderOf<Value> = [Value] extends [unknown[] | string | boolean] ? Order<Val
 
 const protection: Order<boolean> = { strictest: true, stricter: (a, b) => a || b };
 
-const level: Order<Level> = {
-  strictest: "local-only",
-  stricter: (a, b) => (PRIVACY_LEVELS.indexOf(a) > PRIVACY_LEVELS.indexOf(b) ? a : b),
-};
+const level: Order<Level> = { strictest: "local-only", stricter: (a, b) => highest([a, b]) };
 
 /** Each item of such a list permits something. */
 function permissions<Item>(): Order<Item[]> {

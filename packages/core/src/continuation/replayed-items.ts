@@ -1,3 +1,4 @@
+import { parseJson } from "../history/parse-json.ts";
 import { isSameJson } from "../privacy/strings.ts";
 
 /** One item of a request's `input` or a response's `output`, in OpenAI's Responses format. */
@@ -36,9 +37,5 @@ function textOf({ content }: Item): string | undefined {
 
 /** Arguments are parsed and written again, which loses the model's spacing. */
 function compact(json: unknown): unknown {
-  try {
-    return JSON.stringify(JSON.parse(String(json)));
-  } catch {
-    return json;
-  }
+  return JSON.stringify(parseJson(String(json))) ?? json;
 }

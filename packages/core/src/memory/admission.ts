@@ -1,7 +1,8 @@
 /** The checks that any new pin or fact passes, whoever proposes it. */
 
 import type { Settings } from "../config/schema.ts";
-import type { SecretScanner } from "../privacy/secrets.ts";
+import { highest } from "../privacy/levels.ts";
+import type { FindSecrets } from "../privacy/secrets.ts";
 import { type Content, isInForce, type MemoryRecord, type Scope } from "./record.ts";
 
 const LONGEST_KEY = 160;
@@ -24,12 +25,12 @@ export function keyOf(claim: string): string | undefined {
   return key && !NO_SUBJECT.test(key) ? key : undefined;
 }
 
-/** Throws if a text may not be stored. */
-export function checkStorable(
-  { kind, text }: Content,
-  limits: Settings["memory"],
-  scanner: Pick<SecretScanner, "find">,
-): void {
+/**
+ * Throws if a text may not be stored. A record may travel to a project with a lower default level, so it takes that of
+ * the one where it was written.
+ */
+export function admitted(content: Content, { memory: limits, privacy }: Settings, findSecrets: FindSecrets): Content {
+  const { kind, text } = content;
   const [name, setting] = kind === "pin" ? (["pin", "maxPinChars"] as const) : (["memory", "maxClaimChars"] as const);
   if (text.trim() === "") throw new Error(`A ${name} needs some text.`);
   if (text.length > limits[setting]) {
@@ -37,11 +38,13 @@ export function checkStorable(
       `A ${name} has at most ${limits[setting]} characters (memory.${setting}), and this has ${text.length}.`,
     );
   }
-  checkNoSecret(text, scanner);
+  checkNoSecret(text, findSecrets);
+  const level = highest([content.level, privacy.defaultClassification]);
+  return { ...content, level: level === "normal" ? undefined : level };
 }
 
-export function checkNoSecret(text: string, scanner: Pick<SecretScanner, "find">): void {
-  const [secret] = scanner.find(text);
+export function checkNoSecret(text: string, findSecrets: FindSecrets): void {
+  const [secret] = findSecrets(text);
   if (secret)
     throw new Error(
       `That seems to hold a secret (${secret.rule}), and secrets are never stored. Say where it is kept instead.`,

@@ -7,7 +7,7 @@ import { asksToRemember, findSaid, mayRevise } from "./user-words.ts";
 
 const said = (message: string, quote = message) => {
   const messages: Message[] = [{ role: "user", id: "u", time: 1, content: [{ type: "text", text: message }] }];
-  return findSaid(messages, quote, { find: (text) => secretsIn(text, () => []) });
+  return findSaid(messages, quote, (text) => secretsIn(text, () => []));
 };
 
 test.each([

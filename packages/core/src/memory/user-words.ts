@@ -3,7 +3,7 @@
 import { type Message, textOf } from "../history/message.ts";
 import { highest, type Level } from "../privacy/levels.ts";
 import { markedIn } from "../privacy/markers.ts";
-import type { SecretScanner } from "../privacy/secrets.ts";
+import type { FindSecrets } from "../privacy/secrets.ts";
 import { parseRequest } from "../retrieval/query.ts";
 import { runsOf, termsOfRun } from "../retrieval/terms.ts";
 import type { MemoryRecord } from "./record.ts";
@@ -62,7 +62,7 @@ export interface Said {
 }
 
 /** Finds a quote in the user's latest messages. Throws, with a reason for the model, if it may not be stored. */
-export function findSaid(messages: readonly Message[], quote: string, scanner: Pick<SecretScanner, "find">): Said {
+export function findSaid(messages: readonly Message[], quote: string, findSecrets: FindSecrets): Said {
   const recent = messages.filter(({ role }) => role === "user").slice(-RECENT_MESSAGES);
   const wanted = quote.trim();
   const at = recent.findLastIndex((message) => wanted !== "" && ownWords(textOf(message)).includes(wanted));
@@ -71,7 +71,7 @@ export function findSaid(messages: readonly Message[], quote: string, scanner: P
   const whole = textOf(message);
   const context = recent.slice(at).map(textOf).join("\n");
   if (isOffTheRecord(context)) throw new Error("The user said this off the record.");
-  if (scanner.find(whole).length > 0) throw new Error("That message holds a secret, so nothing from it is stored.");
+  if (findSecrets(whole).length > 0) throw new Error("That message holds a secret, so nothing from it is stored.");
   const start = ownWords(whole).indexOf(wanted);
   const end = start + wanted.length;
   if (isQuestion(whole, start, end)) throw new Error("A question states nothing to store.");

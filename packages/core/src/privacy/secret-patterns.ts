@@ -4,7 +4,7 @@ import { assignedSecrets } from "./assigned-secrets.ts";
 import { privateKeyLines } from "./private-keys.ts";
 import { findAsShown, unescapedLines } from "./reading.ts";
 import { isLiteral, isRandom, isScrambled, isWords } from "./secret-values.ts";
-import type { SecretMatch } from "./secrets.ts";
+import type { FindSecrets, SecretMatch } from "./secrets.ts";
 import { tokenWords } from "./token-words.ts";
 
 const SHAPES: Record<string, string> = {
@@ -102,11 +102,7 @@ const CUED_CONTEXTS = [
 const DEEPEST_ESCAPING = 3;
 
 /** `vendorTokens` is the host's rule set. It is given only words that could be tokens, one a line. */
-export function secretsIn(
-  text: string,
-  vendorTokens: (words: string) => SecretMatch[],
-  depth = DEEPEST_ESCAPING,
-): SecretMatch[] {
+export function secretsIn(text: string, vendorTokens: FindSecrets, depth = DEEPEST_ESCAPING): SecretMatch[] {
   return findAsShown(text, (shown) => {
     const found = tokenWords(shown).find((words) => vendorTokens(words).concat(shapesIn(words)));
     const add = (match: SecretMatch): number => found.push(match);

@@ -4,6 +4,8 @@ export interface SecretMatch {
   end: number;
 }
 
+export type FindSecrets = (text: string) => SecretMatch[];
+
 /** The host supplies these, as the rule set and the keyed hash need Node. */
 export interface SecretScanner {
   find(text: string): SecretMatch[];

@@ -5,7 +5,7 @@ import { type Change, changedText } from "@plimsoll/core/config/change";
 import { MAX_SETTINGS_BYTES } from "@plimsoll/core/config/document";
 import type { Scope } from "@plimsoll/core/config/layers";
 import { writeWhole } from "../storage/whole-file.ts";
-import { withLock } from "./file-lock.ts";
+import { withFolderLock } from "./folder-lock.ts";
 import type { SettingsFiles } from "./settings-files.ts";
 
 export interface Saved {
@@ -25,7 +25,7 @@ export function saveChange(files: SettingsFiles, scope: Scope, ...changes: Chang
   try {
     if (scope === "project") checkStaysInProject(path);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    return withLock(path, () => {
+    return withFolderLock(path, () => {
       // Another process may have saved meanwhile.
       const draft = draftOf(files, scope, changes);
       if (!draft) return unchanged;

@@ -1,16 +1,15 @@
 /** What the user changes by hand. It all goes to a journal, which a running Pi reads before each call. */
 
 import { isDeepStrictEqual } from "node:util";
-import { checkStorable, clashOf, keyOf } from "@plimsoll/core/memory/admission";
+import { admitted, clashOf, keyOf } from "@plimsoll/core/memory/admission";
 import type { Change } from "@plimsoll/core/memory/event";
 import { type Content, type MemoryRecord, type Scope, type Source, stateOf } from "@plimsoll/core/memory/record";
 import { reduce } from "@plimsoll/core/memory/reducer";
 import { newRecordId, stamp } from "@plimsoll/core/memory/stamp";
-import { highest } from "@plimsoll/core/privacy/levels";
 import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
 import { STAMPER } from "@plimsoll/engine/memory/stamper";
 import { openIndividual } from "@plimsoll/engine/persona/individual";
-import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
+import { findSecrets } from "@plimsoll/engine/privacy/secret-scanner";
 import { projectOf } from "@plimsoll/pi/session/memory-entries";
 import { oneLine } from "@plimsoll/pi/session/one-line";
 import { heldBy, holdingsOf } from "./holdings.ts";
@@ -41,19 +40,15 @@ export function actionsFor(record: MemoryRecord, now: number): Action[] {
   }
 }
 
-/** A record takes the default privacy level of where it applies, as one that is stored in Pi does. */
+/** By the settings of where it applies. */
 function checked({ agentDir }: MemoryHome, scope: Scope, typed: Content): Content {
   const project = scope.kind === "project" ? scope.path : undefined;
-  const { memory, privacy } = new SettingsFiles(agentDir, project).current().settings;
-  const level = highest([typed.level, privacy.defaultClassification]);
-  const text = typed.text.replaceAll("\r\n", "\n").trim();
-  const content = { ...typed, text, level: level === "normal" ? undefined : level };
+  const { settings } = new SettingsFiles(agentDir, project).current();
   try {
-    checkStorable(content, memory, secretScanner(agentDir));
+    return admitted({ ...typed, text: typed.text.replaceAll("\r\n", "\n").trim() }, settings, findSecrets);
   } catch (cause) {
     throw new Refusal((cause as Error).message, { cause });
   }
-  return content;
 }
 
 /** Returns the record's id. If the same words are already in force there, it is that record's. */

@@ -102,7 +102,7 @@ function history({ session, words }: Invocation): Lines {
 function retire({ session, words: [name, ...reason] }: Invocation, kind: "fact" | "agreement", status: Status): Lines {
   const record = recordNamed(session, name, [kind]);
   if (record.status !== "active") return [`${record.id} is ${record.status} already.`];
-  session.memory.commit([{ op: "status", target: record.id, status, reason: reasonIn(session, reason) }]);
+  session.memory.commit([{ op: "status", target: record.id, status, reason: reasonIn(reason) }]);
   return [`${record.id} is now ${status}, and is not sent again.`];
 }
 

@@ -18,7 +18,7 @@ import { findSaid, rivalsOf, type Said } from "@plimsoll/core/memory/user-words"
 import { highest } from "@plimsoll/core/privacy/levels";
 import { checkedQuery } from "@plimsoll/core/recall/tools";
 import { parseQuery } from "@plimsoll/core/retrieval/query";
-import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
+import { findSecrets } from "@plimsoll/engine/privacy/secret-scanner";
 import { printable } from "@plimsoll/engine/text/printable";
 import type { LiveSession } from "../live-session.ts";
 import { observationsOf } from "./observations.ts";
@@ -74,7 +74,7 @@ function find(session: LiveSession, { query = "", depth = "gist", at, archived }
 
 async function save(session: LiveSession, item: Item): Promise<string> {
   const { memory, adapter } = session;
-  const said = findSaid(adapter.history().messages, item.quote, secretScanner(session.agentDir));
+  const said = findSaid(adapter.history().messages, item.quote, findSecrets);
   const target = item.id ? correctionTarget(session, item.id, said) : undefined;
   const draft = draftOf(session, item, said, target);
   if ("duplicate" in draft) return `Already stored as ${referenceOf(draft.duplicate)}.`;
@@ -149,8 +149,7 @@ function draftOf(
 
 function bindingOf(session: LiveSession, { todo, command }: Item): Binding | undefined {
   const { sessionId } = session.memory;
-  if (secretScanner(session.agentDir).find(`${todo} ${command}`).length > 0)
-    throw new Error("Its binding holds a secret.");
+  if (findSecrets(`${todo} ${command}`).length > 0) throw new Error("Its binding holds a secret.");
   if (todo) return bindTodo(todo, sessionId, observationsOf(session.adapter));
   return command?.trim() ? { kind: "command", sessionId, command: command.trim() } : undefined;
 }

@@ -43,7 +43,7 @@ export const unpin: Subcommand = {
     await prepare(session);
     const { id, status } = recordNamed(session, name, ["pin"]);
     if (status !== "active") return [`${id} is ${status} already.`];
-    session.memory.commit([{ op: "status", target: id, status: "unpinned", reason: reasonIn(session, reason) }]);
+    session.memory.commit([{ op: "status", target: id, status: "unpinned", reason: reasonIn(reason) }]);
     return [`Unpinned ${id}. It is not sent again.`];
   },
 };

@@ -1,10 +1,9 @@
 import { PRIVACY_LEVELS } from "@plimsoll/core/config/schema";
 import { checkNoSecret } from "@plimsoll/core/memory/admission";
-import type { MemoryRecord, Source } from "@plimsoll/core/memory/record";
-import { stateOf } from "@plimsoll/core/memory/record";
+import { type MemoryRecord, type Source, stateOf } from "@plimsoll/core/memory/record";
 import { dayOf } from "@plimsoll/core/memory/sections";
 import type { Level } from "@plimsoll/core/privacy/levels";
-import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
+import { findSecrets } from "@plimsoll/engine/privacy/secret-scanner";
 import type { Invocation, Lines } from "../commands/subcommand.ts";
 import type { LiveSession } from "../live-session.ts";
 import { type Draft, limitsOf, recordNamed } from "./writing.ts";
@@ -65,9 +64,9 @@ export function store(session: LiveSession, draft: Draft, verb: string): Lines {
 }
 
 /** It is stored beside the record, so it may hold no secret either. */
-export function reasonIn(session: LiveSession, words: readonly string[]): string | undefined {
+export function reasonIn(words: readonly string[]): string | undefined {
   const reason = words.join(" ");
-  checkNoSecret(reason, secretScanner(session.agentDir));
+  checkNoSecret(reason, findSecrets);
   return reason || undefined;
 }
 

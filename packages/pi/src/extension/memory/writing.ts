@@ -1,6 +1,6 @@
 /** What the commands and the model's tool share in changing records. */
 
-import { checkStorable, clashOf } from "@plimsoll/core/memory/admission";
+import { admitted, clashOf } from "@plimsoll/core/memory/admission";
 import type { Change } from "@plimsoll/core/memory/event";
 import {
   type Content,
@@ -13,7 +13,7 @@ import {
 import { newRecordId } from "@plimsoll/core/memory/stamp";
 import { highest } from "@plimsoll/core/privacy/levels";
 import { STAMPER } from "@plimsoll/engine/memory/stamper";
-import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
+import { findSecrets } from "@plimsoll/engine/privacy/secret-scanner";
 import type { LiveSession } from "../live-session.ts";
 
 export function scopeOf(session: LiveSession, name: string): Scope {
@@ -82,7 +82,7 @@ export function recordNamed(session: LiveSession, name: string | undefined, kind
 export type Draft = { change: Change } | { duplicate: MemoryRecord };
 
 export function draftAddition(session: LiveSession, content: Content, scope: Scope, source: Source): Draft {
-  const checked = admitted(session, content);
+  const checked = admitted(content, session.settings(), findSecrets);
   const duplicate = checkClash(checked, scope, session.memory.records());
   // The same words at a higher level are no duplicate: the record must take that level.
   if (duplicate && highest([duplicate.content.level, checked.level]) === (duplicate.content.level ?? "normal"))
@@ -102,7 +102,8 @@ export function draftRevision(
 ): Draft {
   const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
   const validUntil = stateOf(record, Date.now()) === "expired" ? undefined : record.content.validUntil;
-  const content = admitted(session, { ...record.content, detail: undefined, validUntil, ...stated } as Content);
+  const revised = { ...record.content, detail: undefined, validUntil, ...stated } as Content;
+  const content = admitted(revised, session.settings(), findSecrets);
   const duplicate = checkClash(
     content,
     record.scope,
@@ -110,14 +111,6 @@ export function draftRevision(
   );
   if (duplicate) throw new Error(`${duplicate.id} says that already.`);
   return { change: { op: "revise", target: record.id, content, sources: [source] } };
-}
-
-/** A record may travel to a project with a lower default level, so it keeps that of the one where it was written. */
-function admitted(session: LiveSession, content: Content): Content {
-  const { memory, privacy } = session.settings();
-  checkStorable(content, memory, secretScanner(session.agentDir));
-  const level = highest([content.level, privacy.defaultClassification]);
-  return { ...content, level: level === "normal" ? undefined : level };
 }
 
 function checkClash(content: Content, scope: Scope, records: MemoryRecord[]): MemoryRecord | undefined {

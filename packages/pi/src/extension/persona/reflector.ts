@@ -13,7 +13,7 @@ import { type Policy, satisfies } from "@plimsoll/core/privacy/destination";
 import type { FilteredHistory } from "@plimsoll/core/privacy/filtered-history";
 import { highest } from "@plimsoll/core/privacy/levels";
 import { STAMPER } from "@plimsoll/engine/memory/stamper";
-import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
+import { findSecrets } from "@plimsoll/engine/privacy/secret-scanner";
 import { summariserModel } from "../compaction/assignment.ts";
 import { PiSummariser } from "../compaction/summariser.ts";
 import type { LiveSession } from "../live-session.ts";
@@ -82,13 +82,10 @@ export class Reflector {
       level,
       sessionId: context.sessionManager.getSessionId(),
       mode: session.settings().persona.stabilityMode,
-      mayRetain: this.#mayRetain,
+      mayRetain,
     };
     persona.individual.growth.append(({ events }) => reflectionEvents(reflection, events, STAMPER));
   }
-
-  readonly #mayRetain = (text: string): boolean =>
-    !isOffTheRecord(text) && secretScanner(this.#session.agentDir).find(text).length === 0;
 
   #material(persona: Persona, view: FilteredHistory, model: PiModel): Material {
     const session = this.#session;
@@ -98,7 +95,7 @@ export class Reflector {
       filtered: view.messages,
       since: persona.binding?.since ?? Number.POSITIVE_INFINITY,
       read: growth.read,
-      mayRetain: this.#mayRetain,
+      mayRetain,
     };
     // No character takes much more than a token.
     const room = Math.min(MOST_CHARACTERS, budgetFor(modelOf(model), session.settings()).target);
@@ -131,4 +128,8 @@ export class Reflector {
       caller.close();
     }
   }
+}
+
+function mayRetain(text: string): boolean {
+  return !isOffTheRecord(text) && findSecrets(text).length === 0;
 }

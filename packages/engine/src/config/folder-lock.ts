@@ -4,8 +4,11 @@ import { lstatSync, mkdirSync, rmSync } from "node:fs";
 const STALE_MS = 3000;
 const PAUSE_MS = 10;
 
-/** Runs `work` while no other process does for this path. A folder is the lock, as making one is atomic anywhere. */
-export function withLock<Result>(path: string, work: () => Result): Result {
+/**
+ * Runs `work` while no other process does for this path. A folder is the lock, as making one is atomic anywhere. Unlike
+ * `withFileLock` it needs no SQLite, and leaves no file behind in a project.
+ */
+export function withFolderLock<Result>(path: string, work: () => Result): Result {
   const lock = `${path}.lock`;
   const release = (): void => rmSync(lock, { recursive: true, force: true });
   while (!tryToMake(lock)) {

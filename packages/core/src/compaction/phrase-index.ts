@@ -9,7 +9,7 @@ const GRAM = 4;
 const HASH_BITS = 17;
 
 /** Finds a phrase without reading all the texts again: a chunk is searched only if it may hold each part of the phrase. */
-export class TextIndex {
+export class PhraseIndex {
   readonly #chunks: Chunk[] = [];
 
   constructor(texts: readonly string[]) {
