@@ -15,6 +15,9 @@ const MENTION = /pass(?:w|phrase)|pwd|hash|token|credential|(?:Str|String|Field|
 const NAME_OR_SENTENCE = /^[A-Z]+(?:_[A-Z]+)+$|^[A-Z][A-Za-z]*(?: [A-Za-z]+){3}/;
 /** A header, a URN or a grant type, which names a secret and is none. */
 const NAME_OF_A_SECRET = /^urn:|^[Xx]-[\w-]*-[Tt]oken\b|^(?:access|refresh|id)_token$/;
+/** What leads to a field of a query, a connection string, a command or a log, and not to an argument in code. */
+const BEFORE_A_FIELD = /(?:[?&;]|[^\s,(] ['"]?(?!this\.|self\.)[\w.=-]*)$/;
+const TYPE_NAME = /^[A-Z][A-Za-z]*\d{0,4}(?:Credentials?|Token|Key)$/;
 const FIXTURE = /^(?:test|fake|dummy|mock|wrong|invalid)/i;
 
 export function assignedSecrets(text: string): SecretMatch[] {
@@ -51,9 +54,11 @@ function isSecret(assignment: Assignment): boolean {
   const isLabel = NAME_OR_SENTENCE.test(value) && (kind !== "password" || MENTION.test(value));
   if (joint !== "=" && (isLabel || VERSION.test(value))) return false;
   if (form !== "quoted" && isDeclared(assignment)) return false;
+  if (form !== "quoted" && TYPE_NAME.test(value)) return false;
   if (isYamlPassword(assignment)) return true;
   if (isCode(value, form) || (form === "quoted" && NAME_OF_A_SECRET.test(value))) return false;
-  return kind === "vague" ? isToken(value, 16) : isEnvSecret(assignment) || isOtherSecret(assignment);
+  if (kind === "vague") return isToken(value, 16) && !(isLoose(joint) && !name.includes("_"));
+  return isEnvSecret(assignment) || isOtherSecret(assignment);
 }
 
 function isUnmistakable({ value, form }: Assignment): boolean {
@@ -83,7 +88,7 @@ function isCode(value: string, form: Assignment["form"]): boolean {
 function isMemberOrOperation(value: string): boolean {
   const names = value.split(/[^\w$]+/);
   return (
-    /\w\??\.#?[a-zA-Z]|[=!]==|\|\||\?\?/.test(value) &&
+    /\w\??\.#?[a-zA-Z]|\d,[a-z]{3}|[=!]==|\|\||\?\?/.test(value) &&
     names.every((name) => name.length <= 2 || /^[a-z]+\d[a-z]*$/.test(name) || isWords(name))
   );
 }
@@ -113,8 +118,7 @@ function isOtherSecret(assignment: Assignment): boolean {
   if (form === "quoted") return isRandom(value) || !(MENTION.test(value) || /^[A-Z].* /.test(value));
   if (MENTION.test(value) && (isIdentifier(value) || name.endsWith(value)) && form !== "envLine") return false;
   if (isRandom(value)) return true;
-  // An option, a query, a connection string or a log's fields.
-  if (form === "bare") return joint === "=" && (name.startsWith("--") || /(?:[?&;]|\w=[^\s,]+ )$/.test(before));
+  if (form === "bare") return joint === "=" && BEFORE_A_FIELD.test(before);
   return !/[,;]$/.test(value) && (form === "envLine" || !isIdentifier(value));
 }
 

@@ -10,6 +10,7 @@ const NEXT_LINE = String.raw`\r?\n(?:[^\n]{0,200}?(?:${GUTTER}))??[ \t+-]{0,60}`
 const JOINTS = [
   ": ?(?:str|string|&str) ?= ?", // With a type.
   String.raw`: [|>][+-]?\r?\n(?:\S{0,200}\d[-:\t])?[ \t+-]{1,60}`, // A YAML block.
+  String.raw`: (?:&\w{1,40}|!!str) `, // A YAML anchor or tag.
   String.raw`:-(?=[^\s}]{1,200}\})`, // A shell's default.
   String.raw`:\*\* |\*\*: `, // Markdown.
   String.raw`["']?\]?[ \t]{0,60}(?::=|=>|[:=])[ \t]{0,60}`,
@@ -23,10 +24,11 @@ const JOINTS = [
 ];
 /** From the telling word of a name to the start of its value. */
 export const ASSIGNMENT = new RegExp(
-  String.raw`((?:pass|pw|secret|token|credential|key|salt|auth|_pat)[\w-]{0,40})(?![\w-])(${JOINTS.join("|")})`,
+  String.raw`((?:pass|pw|psk|secret|token|credential|key|salt|auth|_pat)[\w-]{0,40})(?![\w-])(${JOINTS.join("|")})`,
   "gim",
 );
-const QUOTED = /\$?(?:"((?:[^"\\\n]|\\.){1,8000})"|'((?:[^'\n]|''|'\\''){1,8000})'|`([^`\s]{1,8000})`)/dy;
+const QUOTED = /\$?(?:"(?:"")?((?:[^"\\\n]|\\.){1,8000})"|'((?:[^'\n]|''|'\\''){1,8000})'|`([^`\s]{1,8000})`)/dy;
+const ELEMENT_TEXT = /([^<\n]{1,200})/dy;
 /** On a line of its own a value may hold anything. Elsewhere it ends where the next parameter or statement starts. */
 const LINE_VALUE = /[^\s"']\S{0,8000}/y;
 const REST_OF_LINE = /\S{1,80}(?: \S{1,80}){1,23}?(?=[ \t]{1,80}#|[ \t]{0,80}$)/my;
@@ -70,7 +72,11 @@ export function assignmentAt(text: string, match: RegExpExecArray): Assignment |
   const kind = kindOfName(name);
   if (!kind) return undefined;
   const head = { name, kind, joint, start, before };
-  const quoted = read(QUOTED, text, start)?.indices?.findLast(Boolean);
+  const quoted = read(
+    joint.endsWith("<string>") || (joint === ">" && /<(?:\w+:)?$/.test(before)) ? ELEMENT_TEXT : QUOTED,
+    text,
+    start,
+  )?.indices?.findLast(Boolean);
   if (quoted) return { ...head, value: text.slice(...quoted), start: quoted[0], form: "quoted" };
   return { ...head, ...(valueInQuotedPair(text, head) ?? valueOfLine(text, head) ?? valueInLine(text, head)) };
 }

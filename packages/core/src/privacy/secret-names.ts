@@ -2,7 +2,7 @@
 export type NameKind = "password" | "maybePassword" | "secret" | "vague";
 
 const STAGE = /_(?:\d{1,2}|prod(?:uction)?|dev(?:elopment)?|stag(?:e|ing)|test|live|local)$/i;
-const PASSWORD = /pass(?:word|wd|phrase)$|(?:[_-]|^(?:db|pg|ssh|smtp|require|store))(?:pass|pwd?)$/i;
+const PASSWORD = /pass(?:word|wd|phrase)$|(?:[_-]|^(?:db|pg|ssh|smtp|require|store))(?:pass|pwd?)$|(?:^|[_-])psk$/i;
 /** These are as often a test's result, a stage of some work or the working directory. */
 const MAYBE_PASSWORD = /^(?:[Pp]ass|[Pp]wd?|PWD)$|[a-z](?:Pass|Pwd)$/;
 const SECRET =

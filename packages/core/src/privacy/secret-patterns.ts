@@ -71,6 +71,13 @@ const AFTER_WORDS: Context[] = [
   { rule: "password", pattern: /IDENTIFIED (?:WITH \w{1,40} )?BY '([^'\n]{4,200})'/dgi },
 ];
 const IN_OPTIONS: Context[] = [
+  {
+    rule: "password",
+    pattern: new RegExp(
+      String.raw`\becho (?:-n )?${ARGUMENT} \| [^\n|]{0,200}?(?:(?<=sudo) -S| --password-stdin)`,
+      "dg",
+    ),
+  },
   { rule: "password", pattern: new RegExp(` -(?:${PASSWORD_OPTIONS.join("|")})${ARGUMENT}`, "dg") },
   {
     rule: "password",
@@ -94,7 +101,7 @@ const IN_CONNECTIONS: Context[] = [
 const CUED_CONTEXTS = [
   { cue: /:\/\//, contexts: IN_URLS },
   { cue: /bearer|authoriz|cookie|identified/i, contexts: AFTER_WORDS },
-  { cue: /\s-(?:[pauwP]|-u)/, contexts: IN_OPTIONS },
+  { cue: /\s-(?:[pauwPS]|-u|-password-)/, contexts: IN_OPTIONS },
   { cue: /@(?:tcp|unix)\(|:(?:\d{4}|\*:)/, contexts: IN_CONNECTIONS },
 ];
 

@@ -2,7 +2,8 @@
 
 const REFERENCE =
   /^(?:\$(?:[{(]|\w+->|[a-z_]+$|[A-Z_][A-Z\d_]*\b|\d$)|%(?:\w+%|\w?|\(\w+\)s?)$|~\/|\.{1,2}\/|\/[a-z]{3,}\/[\w./-]*$|\/Users\/|\/[a-z-]+$|[a-z]+:\/\/)|\$\{|^[\w./-]+\.(?:json|pem|key|txt|p8|p12)$/;
-const STAND_IN = /^(?:[<{[(][\w{[( .|-]*[>}\])]*,?$|[Yy]our[\W_]|YOUR)|^\.\.\.|\.\.\.$|…|REDACTED|EXAMPLE|x{5}|\*{3}/;
+const STAND_IN =
+  /^(?:[<{[(][\w{[( .|-]*[>}\])]*,?$|[Yy]our[\W_]|YOUR)|^\.\.\.|\.\.\.$|[…•]|REDACTED|EXAMPLE|x{5}|\*{3}/;
 const COMMON_WORD =
   /^(?:pass(?:word|wd)?|pwd|secret|token|key|changeme|example|test|dummy|none|null|undefined|true|false|string|postgres|root|admin|user|x-oauth-basic|required|optional|enabled|disabled|boolean|unknown|identifier|inherit)$/i;
 
@@ -48,13 +49,13 @@ export function isScrambled(value: string): boolean {
 }
 
 const CODE_OR_SENTENCE =
-  /^\W|[,;:.{(\\]$|[(){}<>[\]=|`"]|: | [-+*/?&%]+ |^(?:await|new|yield|not|typeof) | (?:if|or|as) /;
+  /^\W|[,;:{(\\]$|^[A-Z].*\.$|[(){}<>[\]=|`"]|: | [-+*/?&%]+ |^(?:await|new|yield|not|typeof) | (?:if|or|as) /;
 /** The words of a parameter's description, a form's label and an error message. */
 const ABOUT_A_PASSWORD =
-  /\b(?:users?|username|account|auth\w*|login|server|proxy|database|client|str|string|bytes|bool|optional|required|default\w*|must|should|characters|used?|none|invalid|incorrect|denied|found|such|set|enter|empty|missing|\w*crypt\w*|keys?|files?|directory|stored|kept|vault)\b|^(?!my |super |very |top ).*\b(?:pass(?:word|phrase)|secret)/i;
+  /\b(?:users?|username|account|auth\w*|login|server|proxy|database|client|str|string|bytes|bool|optional|required|default\w*|must|should|characters|used?|none|invalid|incorrect|denied|found|such|enter|empty|missing|\w*crypt\w*|keys?|files?|directory|stored|kept|vault)\b|^(?!my |super |very |top ).*\b(?:pass(?:word|phrase)|secret)/i;
 
 /** Whether several unquoted words are a password. In an env file nothing else would stand there but a command. */
 export function isPassphrase(words: string, inEnvFile: boolean): boolean {
   if (words === "" || CODE_OR_SENTENCE.test(words) || STAND_IN.test(words)) return false;
-  return inEnvFile ? /^[\w !'@#$%^*-]+$/.test(words) && !/ -/.test(words) : !ABOUT_A_PASSWORD.test(words);
+  return inEnvFile ? !/ [-.~/$&]/.test(words) : !ABOUT_A_PASSWORD.test(words);
 }
