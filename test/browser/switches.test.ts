@@ -61,7 +61,7 @@ describeInBrowser("the Switches tab", () => {
     await page.reload();
     await report.getByText(/^Had call 9 gone to other\/mid, Pi alone would send all/).waitFor();
     await eventually(() => row(/^Privacy/).innerText()).toMatch(
-      /other receives 2 secrets and the restricted text.+2 secrets replaced/s,
+      /other receives 2 secrets and the restricted text.+may receive all but the restricted text in 1 message/s,
     );
     await row(/^Privacy/)
       .getByRole("link", { name: "Privacy" })

@@ -2,7 +2,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { callTool } from "../support/plimsoll-pi.ts";
+import { callTool, startWithPlimsoll } from "../support/plimsoll-pi.ts";
 import { fileWith, scratchFolder } from "../support/session-files.ts";
 import { startPlanted } from "./planted.ts";
 
@@ -64,7 +64,7 @@ test("a value that only its field's name gives away does not arrive, from a call
   const late = `export default (pi) => pi.on("context_with_system", ({ messages }) =>
     ({ messages: [...messages, { role: "user", content: '{"password":"moonlight44"}', timestamp: 1 }] }));`;
   const extensions = ["dist/extension.js", fileWith(late, join(scratchFolder(), "late.js"))];
-  await using pi = await startPlanted({ model: "ollama/200k" });
+  await using pi = await startWithPlimsoll({ model: "ollama/200k" });
   await callTool(pi, "sign_in", { account: { user: "ada", password: "sunshine33" } });
   await pi.restart({ extensions, model: "chat/128k" });
   await pi.prompt("Go on.");

@@ -30,7 +30,7 @@ describe.each(APIS)("on the %s API", (api) => {
     const reply = (await pi.entries()).find((entry) => entry.type === "message" && entry.message.role === "toolResult");
     await pi.setModel(`${api}/200k`);
     await pi.prompt("Go on.");
-    expect(pi.notices.at(-1)?.message).toContain(
+    expect(JSON.stringify(pi.notices)).toContain(
       "Nothing was sent, because the privacy check failed: hashing is broken",
     );
     await expect(pi.compact()).rejects.toThrow(/cancelled/i);

@@ -8,6 +8,7 @@ import { textsOf } from "@plimsoll/core/privacy/strings";
 import { counted } from "@plimsoll/core/usage/figures";
 import { contextAfter } from "@plimsoll/pi/session/context";
 import type { EntryRecord } from "../session/open-session-records.ts";
+import { hasFailed } from "../session/request-pieces.ts";
 import type { SessionPrivacy } from "./session-privacy.ts";
 
 /** One message, or one section of a fold, after the filter. */
@@ -27,7 +28,7 @@ export function screenBranch(privacy: SessionPrivacy, path: readonly EntryRecord
   const replaced = Map.groupBy(filtered.secrets(), ({ id }) => id);
   return filtered.messages.flatMap((message) => {
     const record = recordOf(privacy, message.id);
-    if (!record) return [];
+    if (!record || hasFailed(record)) return [];
     const found = policy.redactSecrets ? (replaced.get(message.id) ?? []) : privacy.secrets.inMessage(message);
     const secrets = found.map(({ placeholder }) => placeholder);
     return { record, message, withheld: withheld.get(message.id) ?? [], secrets };
