@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { describeInBrowser, eventually, expectAccessible, openInspector } from "../support/browser.ts";
 import { cleanEnvironment } from "../support/pi-home.ts";
 import { scratchFolder } from "../support/session-files.ts";
+import { KEY } from "./switched-session.ts";
 import { exchange, HOSTILE, reply, sessionFile, user } from "./written-session.ts";
 
 const CLI = join(import.meta.dirname, "../../dist/cli.js");
@@ -15,7 +16,7 @@ const edit = (oldText: string, newText: string) =>
 
 /** Of two edits, the second replaces a line that a compaction had removed. */
 const CART = sessionFile({ id: "cart", cwd: "/work/shop" }, [
-  user(`Fix the cart ${HOSTILE}`),
+  user(`Fix the cart ${HOSTILE} with ${KEY}`),
   ...exchange("read", { path: "src/cart.ts" }, `${LINE}\nconst shipping = flatRate + handlingFee;\n`),
   ...edit("const shipping = flatRate + handlingFee;", "const shipping = 0;"),
   { type: "compaction", summary: "src/cart.ts was read.", firstKeptEntryId: null, tokensBefore: 1000 },
@@ -141,6 +142,7 @@ describeInBrowser("Quality", () => {
     expect(await figures(report.locator(".measures:not(.costs) td"))).toEqual(onScreen);
     expect(await report.locator(".answer").innerText()).toBe(await page.locator(".screen-answer").innerText());
     expect(await report.locator("main").innerText()).toContain(HOSTILE);
+    expect(await report.content()).not.toContain(KEY.slice(0, 14));
     await expectAccessible(report);
   });
 });

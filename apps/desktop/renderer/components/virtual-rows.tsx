@@ -33,7 +33,9 @@ export function VirtualRows<Row extends { key: string; type?: string }>(props: V
       [rows, current],
     ),
   });
-  const stuck = projectAbove(rows, virtualizer.range?.startIndex ?? 0);
+  const top = virtualizer.range?.startIndex ?? 0;
+  // It gives way to the next project's row, which it would otherwise cover.
+  const stuck = rows[top + 1]?.type === "project" ? -1 : projectAbove(rows, top);
 
   const reveal = useRef<string | null>(null);
   useEffect(() => {
@@ -66,7 +68,6 @@ export function VirtualRows<Row extends { key: string; type?: string }>(props: V
                 key={row.key}
                 aria-posinset={index + 1}
                 aria-setsize={rows.length}
-                data-heading={row.type === "project"}
                 data-stuck={index === stuck}
                 style={{ top: index === stuck ? 0 : start, height: rowHeight }}
                 onFocus={() => setCurrentKey(row.key)}
