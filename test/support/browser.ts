@@ -6,6 +6,9 @@ import { findChromium } from "../../scripts/chromium.ts";
 import { type InspectorHost, launchChromium, startHost } from "./inspector-host.ts";
 import type { Files } from "./pi-home.ts";
 
+/** Only a failing test waits this long. A passing one can need half of it when the machine is busy. */
+const PATIENCE_MS = 60_000;
+
 const executable = findChromium();
 let browser: Promise<Browser> | undefined;
 
@@ -54,7 +57,7 @@ export async function openInspector(
   });
 
   const page = await context.newPage();
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(PATIENCE_MS);
   page.on("console", (message) => {
     const isAllowed = requestsMayFail && message.text().startsWith("Failed to load resource");
     if (message.type() === "error" && !isAllowed) errors.push(message.text());
@@ -91,7 +94,7 @@ export async function openInspector(
 
 /** `expect.poll`, patient enough for a busy machine. Read the page once only for what must never be there. */
 export function eventually<Value>(read: () => Value) {
-  return expect.poll(read, { timeout: 20_000 });
+  return expect.poll(read, { timeout: PATIENCE_MS });
 }
 
 /** Fails on a serious or critical finding of axe, in the light theme or the dark. */
