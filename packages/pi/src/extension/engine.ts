@@ -102,13 +102,13 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
   pi.on("before_agent_start", offerTools);
   // Only a request sent straight after a resume has anything to wait for.
   pi.on("before_agent_start", (_, context) => sessionOf(context).upkeep.prepareRetrieval());
-  pi.on(
-    "turn_end",
-    guarded(({ upkeep }) => {
-      upkeep.storeArtifactsSoon();
-      void upkeep.prepareRetrieval();
-    }),
-  );
+  // By now other extensions have had their say on the new messages, and the work overlaps the wait for the reply.
+  const catchUp = guarded(({ upkeep }) => {
+    upkeep.storeArtifactsSoon();
+    void upkeep.prepareRetrieval();
+  });
+  pi.on("before_provider_request", catchUp);
+  pi.on("agent_end", catchUp);
   pi.on(
     "agent_settled",
     guarded(({ upkeep }) => upkeep.indexSoon()),

@@ -36,7 +36,6 @@ export class Upkeep {
     this.database = cacheDatabasePath(session.agentDir);
   }
 
-  /** The writing then overlaps the wait for the next reply. */
   storeArtifactsSoon(): void {
     nextTurn()
       .then(() => (this.#closed ? 0 : this.artifacts.storeNew()))

@@ -4,6 +4,7 @@ import { isKind } from "@plimsoll/core/memory/record";
 import { MEMORY_TOOL, type MemoryRequest } from "@plimsoll/core/memory/tool";
 import { asksToRemember, mayRevise } from "@plimsoll/core/memory/user-words";
 import { parseRequest } from "@plimsoll/core/retrieval/query";
+import { betweenTurns } from "../between-turns.ts";
 import type { LiveSession } from "../live-session.ts";
 import { answerMemoryRequest } from "./memory-tool.ts";
 import { observationsOf } from "./observations.ts";
@@ -41,7 +42,7 @@ export function followMemory(pi: ExtensionAPI, sessionOf: SessionOf): void {
       if (!session.ownTools.has(MEMORY_TOOL.name) && isToolWanted(session, prompt)) offerTool(pi, sessionOf, session);
     }),
   );
-  pi.on("turn_end", whileOn(settleAgreements));
+  betweenTurns(pi, whileOn(settleAgreements));
 }
 
 /** Taking the tool away from a resumed session would cost its cache, as adding it did. */

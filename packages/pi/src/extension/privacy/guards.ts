@@ -1,6 +1,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { ToolCallGuard } from "@plimsoll/engine/privacy/tool-calls";
 import { modelKey } from "../../session/messages.ts";
+import { betweenTurns } from "../between-turns.ts";
 import type { PiMessage } from "../pi-types.ts";
 import { causeOf, type GateHost, type PrivacyGate } from "./gate.ts";
 import { harmlessMessages, refuse } from "./refusal.ts";
@@ -74,8 +75,11 @@ export function guardWaysOut(pi: ExtensionAPI, sessionOf: (context: ExtensionCon
     guardsOf(context).requests.mayWarm() ? undefined : { action: "stop" },
   );
   pi.on("tool_call", (event, context) => guardsOf(context).tools.beforeTool(event, context));
-  pi.on("turn_end", (_event, context) => sessionOf(context).privacy.endTurn());
-  pi.on("agent_settled", (_event, context) => sessionOf(context).privacy.endTurn());
+  const endTurn = (_event: unknown, context: ExtensionContext): undefined => void sessionOf(context).privacy.endTurn();
+  betweenTurns(pi, endTurn);
+  pi.on("agent_settled", endTurn);
+  // Pi may compact after one turn's tools, before the next has started.
+  pi.on("session_before_compact", endTurn);
   pi.on(
     "session_before_compact",
     closed(

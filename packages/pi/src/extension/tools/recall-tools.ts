@@ -55,16 +55,8 @@ async function answerRecall(session: LiveSession, request: RecallRequest): Promi
 async function answerArtifactSearch(session: LiveSession, request: ArtifactRequest): Promise<Page> {
   const branch = session.managed.planner.branch();
   const at = artifactPosition(branch, request.artifactId);
-  const { text, isPartial } = await artifactText(session, branch.at(at) as ToolResultMessage);
+  const { text, isPartial } = await session.upkeep.artifacts.read(branch.at(at) as ToolResultMessage);
   const heading = headingAt(branch, at) + (isPartial ? "\nOnly the end of this output, as you saw it, is kept." : "");
   const maxMatches = Math.max(0, request.maxMatches ?? 0) || session.settings().artifacts.maxSearchMatches;
   return searchArtifact({ heading, text }, { query: request.query, maxMatches }, pageTokensOf(session));
-}
-
-/**
- * The one way from an artifact to the model. It may hold text that is not in the history, so a filter belongs here:
- * on the whole text, before any search.
- */
-function artifactText(session: LiveSession, result: ToolResultMessage): Promise<{ text: string; isPartial: boolean }> {
-  return session.upkeep.artifacts.read(result);
 }

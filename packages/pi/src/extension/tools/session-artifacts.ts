@@ -1,4 +1,5 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { Branch } from "@plimsoll/core/history/branch";
 import { type ToolResultMessage, textOf } from "@plimsoll/core/history/message";
 import { isRecallTool } from "@plimsoll/core/recall/tools";
 import { ArtifactStore } from "@plimsoll/engine/artifacts/artifact-store";
@@ -18,7 +19,9 @@ export class SessionArtifacts {
   readonly store: ArtifactStore;
   readonly #session: LiveSession;
   readonly #pi: ExtensionAPI;
+  /** These outlast a change of branch, after which it is looked through again. */
   #seen = new WeakSet<ToolResultMessage>();
+  #read: { branch: Branch; length: number } | undefined;
 
   constructor(session: LiveSession, pi: ExtensionAPI) {
     this.store = new ArtifactStore(session.agentDir);
@@ -34,12 +37,14 @@ export class SessionArtifacts {
     return this.#session.adapter.context.sessionManager.getSessionFile() ? undefined : "this session is not saved";
   }
 
-  list(wanted: (result: ToolResultMessage) => boolean = () => true): Artifact[] {
+  /** Those from a position on. */
+  list(from = 0, wanted: (result: ToolResultMessage) => boolean = () => true): Artifact[] {
     const { maxInlineToolResultChars } = this.#session.settings().artifacts;
-    return this.#session.managed.planner.branch().messages.flatMap((result, at) => {
+    const messages = this.#session.managed.planner.branch().messages.slice(from);
+    return messages.flatMap((result, index) => {
       if (result.role !== "toolResult" || isRecallTool(result.toolName) || !wanted(result)) return [];
       const fullPath = fullOutputPath(this.#pi, this.#session.adapter.context, this.#unfiltered(result));
-      return fullPath || textOf(result).length > maxInlineToolResultChars ? { at, result, fullPath } : [];
+      return fullPath || textOf(result).length > maxInlineToolResultChars ? { at: from + index, result, fullPath } : [];
     });
   }
 
@@ -49,8 +54,11 @@ export class SessionArtifacts {
     const isNew = (result: ToolResultMessage): boolean => !this.#seen.has(result) && Boolean(this.#seen.add(result));
     const { maxStoreBytes } = this.#session.settings().artifacts;
     const maxBytes = this.#maxBytes();
+    const branch = this.#session.managed.planner.branch();
+    const from = this.#read?.branch === branch ? this.#read.length : 0;
+    this.#read = { branch, length: branch.length };
     let written = 0;
-    for (const artifact of this.list(isNew)) {
+    for (const artifact of this.list(from, isNew)) {
       if (await this.#put(await this.#load(artifact, maxBytes), maxBytes)) written++;
     }
     if (written > 0) await this.store.evict(maxStoreBytes);
@@ -59,13 +67,13 @@ export class SessionArtifacts {
 
   /** Checks every object of the branch, and writes those that are damaged or missing. */
   restoreAll(): Promise<number> {
-    this.#seen = new WeakSet();
+    [this.#seen, this.#read] = [new WeakSet(), undefined];
     return this.storeNew();
   }
 
   /** All that can be had of any tool result's output. A lost object is restored on the way, if the disk allows. */
   async read(result: ToolResultMessage): Promise<{ text: string; isPartial: boolean }> {
-    const [artifact] = this.list((each) => each === result);
+    const [artifact] = this.list(0, (each) => each === result);
     if (!artifact) return { text: textOf(result), isPartial: false };
     const loaded = await this.#load(artifact, this.#maxBytes());
     try {
