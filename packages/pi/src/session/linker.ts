@@ -83,7 +83,7 @@ export class Linker {
     const { parentId, bridged } = rawId ? this.#parentOf(raw, id, line, isInCycle) : this.#inFileOrder(line);
     const entry = toEntry(raw, id, parentId);
     if (cursor.problems.length > 0) this.#redirect(entry);
-    if (entry.type === "unknown" && isMisnamed(raw)) report(cursor.problems, line, "unknownType");
+    if (isMisnamed(entry)) report(cursor.problems, line, "unknownType");
     if (rawId) this.#known.entries.set(rawId, { id, rawParentId: raw.parentId, timestamp: raw.timestamp, length });
     cursor.last = { id, rawId };
     cursor.afterLoss = false;

@@ -20,7 +20,7 @@ const MESSAGES = {
   missingParent: "This entry's parent is not in the file, so it follows the one before. Pi would lose earlier history.",
   parentCycle: "This entry's parents form a cycle, which hangs Pi. It follows the entry before it instead.",
   unknownType:
-    "This entry looks like a message, a summary or an edit, but Pi does not know its type. It is left out of every call, here and in Pi.",
+    "This entry looks like a message, a summary or an edit, but Pi does not know its type or role. It is left out of every call, here and in Pi.",
   tooManyProblems: `There is more damage from here on; only the first ${MAX_PROBLEMS} problems are listed.`,
 };
 

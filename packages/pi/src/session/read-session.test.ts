@@ -131,6 +131,13 @@ test.each([
   ],
   ["a missing parent further on", [e1, e4, e3], [">e1", "e1~>e3", "e3>e4"], ["4 missingParent"]],
   ["an entry that names no parent", [e1, { ...e2, parentId: undefined }], [">e1", "e1~>e2"], ["3 missingParent"]],
+  [
+    "a misspelt role",
+    [e1, { ...e2, message: { ...e2.message, role: "asistant" } }],
+    [">e1", "e1>e2"],
+    ["3 unknownType"],
+  ],
+  ["a role in capitals", [{ ...e1, message: { ...e1.message, role: "User" } }], [">e1"], ["2 unknownType"]],
   ["a misspelt type", [e1, { ...e2, type: "mesage" }, e3], [">e1", "e1>e2", "e2>e3"], ["3 unknownType"]],
   ["a repeated line", [e1, e2, e2, e3], [">e1", "e1>e2", "e2>e3"], ["4 repeatedEntry"]],
   [

@@ -45,9 +45,15 @@ const TELLING_FIELDS = [
   ["targetId", "replacement"],
 ];
 
-/** Whether a record of an unknown type is one of Pi's own that has lost its name. Forks of Pi add types of their own. */
-export function isMisnamed(raw: Fields): boolean {
-  return "role" in asFields(raw.message) || TELLING_FIELDS.some((names) => names.every((name) => name in raw));
+/** Whether an entry is one of Pi's own under a wrong type or role. Forks of Pi add types and roles of their own. */
+export function isMisnamed(entry: Entry): boolean {
+  const { raw } = entry;
+  const message = asFields(raw.message);
+  if (entry.type === "unknown") {
+    return "role" in message || TELLING_FIELDS.some((names) => names.every((name) => name in raw));
+  }
+  if (entry.type !== "message" || MESSAGE_FIELDS.has(entry.role)) return false;
+  return /^\W*(?:user|system)?\W*$/i.test(entry.role) || "stopReason" in message || "toolCallId" in message;
 }
 
 /** For an unknown type or role, that is everything but the links and the time. */
