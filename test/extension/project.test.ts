@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from "vitest";
 import type { Pi, PiOptions } from "../support/pi.ts";
 import { cleanEnvironment, writeFiles } from "../support/pi-home.ts";
 import { PI_CLI } from "../support/pi-rpc.ts";
-import { DIST, startWithPlimsoll, storedFiles } from "../support/plimsoll-pi.ts";
+import { ask, DIST, startWithPlimsoll, storedFiles } from "../support/plimsoll-pi.ts";
 
 const CART =
   "import { rate } from './tax';\n\n/** Adds up. */\nexport function cartTotal(lines) {\n  return lines.length * rate + 4711;\n}\n";
@@ -28,13 +28,6 @@ function newHome() {
 
 const indexed = (pi: Pi, state = /is ready/) =>
   expect.poll(() => pi.command("/context project"), PATIENCE).toMatch(state);
-
-async function ask(pi: Pi, request: string, reply = "Noted.") {
-  pi.provider.script(reply);
-  await pi.prompt(request);
-  expect(pi.errors).toEqual([]);
-  return pi.provider.lastRequest().text;
-}
 
 const journals = (pi: Pi) =>
   storedFiles(pi, "data")
@@ -124,7 +117,7 @@ test("pi -p uses the index of an earlier run, and exits while a pass is stuck", 
   expect(pi.provider.lastRequest().text).toContain("rate + 4711");
 });
 
-test("a damaged index is made again", async () => {
+test("a damaged index is named, and made again", async () => {
   await using pi = await start();
   await indexed(pi);
   await pi.stop();
@@ -132,6 +125,7 @@ test("a damaged index is made again", async () => {
   await using next = await start({ home: pi.home });
   await indexed(next);
   expect(await ask(next, "Why is cartTotal so high?")).toContain("rate + 4711");
+  expect(next.notices.filter(({ message }) => /projects.*was damaged/.test(message))).toHaveLength(1);
 });
 
 test.each([

@@ -1,25 +1,16 @@
 // The built `plimsoll` command, on a scratch agent directory.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { dirname, join } from "node:path";
-import { text } from "node:stream/consumers";
-import { cleanEnvironment } from "../support/pi-home.ts";
-import { nodeCommand } from "../support/pi-rpc.ts";
-import { DIST } from "../support/plimsoll-pi.ts";
+import { dirname } from "node:path";
+import { commandIn } from "../support/command.ts";
+
+export { cacheDatabasePath as databaseIn } from "@plimsoll/engine/storage/cache-location";
 
 export const hasNoFileLimit = process.platform === "win32";
 
-export const databaseIn = (agentDir: string) => join(agentDir, "plimsoll/cache/context.db");
+export const commandOn = (agentDir: string, maxFileKb?: number) =>
+  commandIn({ home: dirname(agentDir), agentDir }, maxFileKb);
 
-export function startCommand(agentDir: string, args: string[], maxFileKb?: number) {
-  const home = dirname(agentDir);
-  const options = { cwd: home, env: cleanEnvironment(home, agentDir) };
-  const child = spawn(...nodeCommand([join(DIST, "cli.js"), ...args], maxFileKb), options);
-  const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
-  return { child, result: ended.then(([stdout, stderr, [status]]) => ({ stdout, stderr, status })) };
-}
-
-export const run = (...given: Parameters<typeof startCommand>) => startCommand(...given).result;
+export const run = (agentDir: string, args: string[], maxFileKb?: number) =>
+  commandOn(agentDir, maxFileKb).run(...args);
 
 /** What a command that must succeed prints. */
 export async function answer(agentDir: string, ...args: string[]) {

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7,14 +8,14 @@ import { startHost } from "../support/inspector-host.ts";
 import { scratchAgentDir } from "../support/library.ts";
 import { startWithPlimsoll } from "../support/plimsoll-pi.ts";
 import { chain, fileWith, header, jsonLines, reply, user } from "../support/session-files.ts";
-import { answer, askerOf, databaseIn, startCommand } from "./command.ts";
+import { answer, askerOf, commandOn, databaseIn, run } from "./command.ts";
 import { sampled } from "./random.ts";
 
 // A delay only picks where a process dies. Every outcome must pass.
 const delays = (longest: number, count: number) => sampled(fc.nat(longest), count);
 
 const indexCheck = async (agentDir: string) => {
-  const { stdout } = await startCommand(agentDir, ["doctor", "--json"]).result;
+  const { stdout } = await run(agentDir, ["doctor", "--json"]);
   return JSON.parse(stdout).find(({ name }) => name === "index").status;
 };
 
@@ -33,11 +34,12 @@ it("gives the answers of a clean index after the indexer is killed again and aga
   for (const round of [await delays(150, 2), await delays(500, 3)]) {
     rmSync(dirname(databaseIn(agentDir)), { recursive: true });
     for (const delay of round) {
-      const { child, result } = startCommand(agentDir, ["search", "Part7"]);
+      const child = commandOn(agentDir).launch("search", "Part7");
+      const ended = once(child, "exit");
       await vi.waitUntil(() => existsSync(databaseIn(agentDir)), { timeout: 30_000, interval: 5 });
       await sleep(delay);
       child.kill("SIGKILL");
-      await result;
+      await ended;
     }
     expect(await answers()).toEqual(clean);
   }

@@ -3,16 +3,18 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { cacheDatabasePath } from "@plimsoll/engine/storage/cache-location";
 import { expect } from "vitest";
 import { scratchAgentDir } from "./library.ts";
 import { cleanEnvironment } from "./pi-home.ts";
+import { nodeCommand } from "./pi-rpc.ts";
 import { chain, fileWith, header, jsonLines } from "./session-files.ts";
 
 const CLI = join(import.meta.dirname, "../../dist/cli.js");
 
-export function commandIn(place: { home: string; agentDir: string }) {
+export function commandIn({ home, agentDir }: { home: string; agentDir: string }, maxFileKb?: number) {
   const launch = (...args) =>
-    spawn(process.execPath, [CLI, ...args], { cwd: place.home, env: cleanEnvironment(place.home, place.agentDir) });
+    spawn(...nodeCommand([CLI, ...args], maxFileKb), { cwd: home, env: cleanEnvironment(home, agentDir) });
   async function run(...args) {
     const child = launch(...args);
     const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
@@ -29,5 +31,5 @@ export function commandIn(place: { home: string; agentDir: string }) {
 export function commandHome() {
   const place = scratchAgentDir();
   const add = (id, rows) => fileWith(jsonLines([header({ id }), ...chain(rows)]), place.pathOf(id));
-  return { ...place, ...commandIn(place), add, database: join(place.agentDir, "plimsoll/cache/context.db") };
+  return { ...place, ...commandIn(place), add, database: cacheDatabasePath(place.agentDir) };
 }

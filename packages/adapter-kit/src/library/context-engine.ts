@@ -15,6 +15,7 @@ import {
   type ToolResultMessage,
   textOf,
 } from "@plimsoll/core/history/message";
+import { splitKey } from "@plimsoll/core/models/model";
 import { AS_STORED } from "@plimsoll/core/planner/layout";
 import type { Plan } from "@plimsoll/core/planner/plan";
 import { clearanceFor, isOpen, type Policy, whyClosed } from "@plimsoll/core/privacy/destination";
@@ -220,8 +221,8 @@ export class ContextEngine {
   }
 
   #policyFor(endpoint?: string): Policy {
-    const [provider = "", ...id] = this.#options.adapter.currentModel().key.split("/");
-    return clearanceFor({ provider, model: id.join("/"), endpoint }, this.#settings()).policy;
+    const [provider, model] = splitKey(this.#options.adapter.currentModel().key);
+    return clearanceFor({ provider, model, endpoint }, this.#settings()).policy;
   }
 
   #view(): FilteredHistory {

@@ -1,4 +1,5 @@
 import { type ImageBlock, type TextBlock, textOf, toolCallsOf } from "@plimsoll/core/history/message";
+import { splitKey } from "@plimsoll/core/models/model";
 import type { PlannedRequest } from "../library/planned-request.ts";
 
 /** A request's fields in the Chat Completions format. Thinking is not sent back, as the format has no place for it. */
@@ -28,7 +29,7 @@ export function chatRequestOf({ model, system, tools, messages }: PlannedRequest
     }
   }
   return {
-    model: model.key.slice(model.key.indexOf("/") + 1),
+    model: splitKey(model.key)[1],
     messages: sent,
     tools: tools.length > 0 ? tools.map((tool) => ({ type: "function", function: tool })) : undefined,
   };

@@ -1,4 +1,5 @@
 import type { AssistantMessage, ToolCallBlock } from "@plimsoll/core/history/message";
+import { parseJson } from "@plimsoll/core/history/parse-json";
 import * as z from "zod";
 import { serverError } from "./server-error.ts";
 import { type Completion, TransportError } from "./transport.ts";
@@ -103,9 +104,5 @@ function finished({ id, name, json }: PartialCall): ToolCallBlock {
 }
 
 function argumentsOf(json: string): Record<string, unknown> | undefined {
-  try {
-    return z.record(z.string(), z.unknown()).parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
+  return z.record(z.string(), z.unknown()).safeParse(parseJson(json)).data;
 }

@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import type { Message } from "@plimsoll/core/history/message";
+import { parseJson } from "@plimsoll/core/history/parse-json";
 import { HISTORY_FORMAT, headerRecord, readRecord, recordOf } from "./history-records.ts";
 import type { NewMessage } from "./new-message.ts";
 
@@ -35,7 +36,8 @@ export class HistoryFile {
   }
 
   private constructor(path: string, leafId?: string) {
-    const [header, ...records] = new TextDecoder().decode(readFileSync(path)).split("\n").map(parsed);
+    const [first, ...records] = new TextDecoder().decode(readFileSync(path)).split("\n").map(parseJson);
+    const header = first as { format?: unknown; id?: unknown } | null | undefined;
     if (header?.format !== HISTORY_FORMAT || typeof header.id !== "string") {
       const found = header?.format ? `has the format ${header.format}` : "has no header of ours";
       throw new Error(`${path} ${found}, and this version of Plimsoll reads ${HISTORY_FORMAT}. It was left as it is.`);
@@ -69,14 +71,6 @@ function appendLine(path: string, line: string): void {
     appendFileSync(file, `${last[0] === NEWLINE ? "" : "\n"}${line}\n`);
   } finally {
     closeSync(file);
-  }
-}
-
-function parsed(line: string): Record<string, unknown> | undefined {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
   }
 }
 

@@ -1,6 +1,7 @@
 /** The lines of `plimsoll-history-v1`. They are a subset of Pi's version 3, so the inspector reads them as they are. */
 
 import { type Message, promptTokens } from "@plimsoll/core/history/message";
+import { splitKey } from "@plimsoll/core/models/model";
 import * as z from "zod";
 
 export const HISTORY_FORMAT = "plimsoll-history-v1";
@@ -76,11 +77,11 @@ function storedFields(message: Message): object {
   if (message.role === "system") return { toolsRemoved: message.toolsRemoved.map((name) => ({ name })) };
   if (message.role !== "assistant") return {};
   const { outcome, usage, content } = message;
-  const [provider, ...model] = message.model.split("/");
+  const [provider, model] = splitKey(message.model);
   const ending = content.some(({ type }) => type === "toolCall") ? "toolUse" : "stop";
   return {
     provider,
-    model: model.join("/"),
+    model,
     usage: { ...usage, totalTokens: promptTokens(usage) + usage.output },
     stopReason: outcome === "complete" ? ending : outcome,
     outcome: undefined,

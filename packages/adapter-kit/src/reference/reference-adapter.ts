@@ -16,6 +16,7 @@ import {
 import type { LocalKvDecision } from "@plimsoll/core/local-kv/port";
 import { LocalKvReuse } from "@plimsoll/core/local-kv/reuse";
 import type { Model } from "@plimsoll/core/models/model";
+import { untilAborted } from "@plimsoll/engine/until-aborted";
 import { ContextEngine, type PreparedCall, type RunTool } from "../library/context-engine.ts";
 import type { EngineOptions } from "../library/options.ts";
 import { HistoryFile } from "./history-file.ts";
@@ -195,13 +196,4 @@ export class ReferenceAdapter implements CompletingAdapter {
       this.#isBusy = false;
     }
   }
-}
-
-/** A callback may ignore the signal, and must not hold the session for ever. */
-function untilAborted<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
-  signal.throwIfAborted();
-  const { promise, reject } = Promise.withResolvers<never>();
-  const stop = (): void => reject(signal.reason);
-  signal.addEventListener("abort", stop);
-  return Promise.race([promise, (async () => work())()]).finally(() => signal.removeEventListener("abort", stop));
 }

@@ -16,3 +16,9 @@ export interface Model {
   /** How long the provider keeps an unused prompt in its cache, where that is known. */
   cacheLifetimeMs?: number;
 }
+
+/** A model's id may hold slashes of its own. */
+export function splitKey(key: string): [provider: string, id: string] {
+  const [provider = "", ...id] = key.split("/");
+  return [provider, id.join("/")];
+}

@@ -1,9 +1,10 @@
 import { mkdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { checksum } from "@plimsoll/core/planner/checksum";
 import { CONTEST_KINDS } from "@plimsoll/core/ranking/contest";
 import { FEATURES } from "@plimsoll/core/ranking/features";
 import * as z from "zod";
+import { cachePath } from "../storage/cache-location.ts";
 import { writeWhole } from "../storage/whole-file.ts";
 
 const FORMAT = "plimsoll-ranking-v1";
@@ -28,7 +29,7 @@ export type ModelFile =
   { state: "sound"; model: StoredModel } | { state: "missing" } | { state: "unusable"; cause: string };
 
 export function modelPath(agentDir: string, slot: Slot): string {
-  return join(agentDir, "plimsoll", "cache", "ranking", `${slot}.json`);
+  return cachePath(agentDir, "ranking", `${slot}.json`);
 }
 
 export function writeModel(agentDir: string, slot: Slot, model: StoredModel): void {

@@ -1,6 +1,6 @@
 /** Pi's models, without a dependency on Pi. Inside Pi, `ctx.model` is the better source. */
 
-import type { Model } from "@plimsoll/core/models/model";
+import { type Model, splitKey } from "@plimsoll/core/models/model";
 import { readPiJson } from "../locations.ts";
 import { asAmount, asFields, asList, asText, type Fields } from "../session/fields.ts";
 import { catalogueFiles } from "./catalogue-files.ts";
@@ -142,7 +142,7 @@ function modelsOf(models: ReadonlyMap<string, CatalogueModel>, provider: string)
 }
 
 export function providerOf(key: string): string {
-  return key.split("/", 1)[0] ?? key;
+  return splitKey(key)[0];
 }
 
 /** `openrouter/anthropic/claude-opus-4.5` and `anthropic/claude-opus-4-5-20251101` both give `claude-opus-4-5`. */

@@ -103,16 +103,14 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
   // Only a request sent straight after a resume has anything to wait for.
   pi.on("before_agent_start", (_, context) => sessionOf(context).upkeep.prepareRetrieval());
   // By now other extensions have had their say on the new messages, and the work overlaps the wait for the reply.
-  const catchUp = guarded(({ upkeep }) => {
+  const catchUp = guarded(({ upkeep, lastPlan }) => {
+    // Whatever kept the call from being planned has been reported, and would only be met again.
+    if (!lastPlan) return;
     upkeep.storeArtifactsSoon();
     void upkeep.prepareRetrieval();
   });
   pi.on("before_provider_request", catchUp);
   pi.on("agent_end", catchUp);
-  pi.on(
-    "agent_settled",
-    guarded(({ upkeep }) => upkeep.indexSoon()),
-  );
   pi.on(
     "session_compact",
     guarded(({ upkeep }) => upkeep.indexSoon()),

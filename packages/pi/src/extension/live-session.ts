@@ -164,6 +164,7 @@ export class LiveSession {
   }
 
   settle(): void {
+    this.upkeep.indexSoon();
     this.project.refreshSoon();
     this.#managed?.settle();
     this.coordinator?.afterTurn();

@@ -3,7 +3,7 @@ import { type CapabilityDeclarations, type CapabilitySource, supported } from "@
 import type { HistorySnapshot, RuntimeAdapter } from "@plimsoll/core/adapter/contract";
 import { isSent } from "@plimsoll/core/history/branch";
 import type { Message } from "@plimsoll/core/history/message";
-import type { Model } from "@plimsoll/core/models/model";
+import { type Model, splitKey } from "@plimsoll/core/models/model";
 import { isSameJson } from "@plimsoll/core/privacy/strings";
 import { BranchHistory } from "../session/branch-history.ts";
 import { toEntry } from "../session/entry.ts";
@@ -98,8 +98,7 @@ export class PiAdapter implements RuntimeAdapter, CapabilitySource {
   #lastDestination(): ExtensionContext["model"] {
     const reply = this.history().messages.findLast((message) => message.role === "assistant" && isSent(message));
     if (reply?.role !== "assistant") return undefined;
-    const [provider = "", ...id] = reply.model.split("/");
-    return this.context.modelRegistry.find(provider, id.join("/"));
+    return this.context.modelRegistry.find(...splitKey(reply.model));
   }
 }
 

@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
 import type { MemoryEvent } from "@plimsoll/core/memory/event";
 import { lentEvents } from "@plimsoll/core/memory/place";
+import { fileHolds } from "@plimsoll/engine/removal/file-search";
 import { listSessionFiles, type SessionFile } from "../locations.ts";
 import { legibleHeader, MEMORY_ENTRY, projectOf, SessionMemory } from "./memory-entries.ts";
 import { readSession } from "./read-session.ts";
@@ -55,8 +55,7 @@ export class ProjectSessions {
 function lentBy(path: string, sessionId: string | undefined): Pick<Sibling, "events" | "problem"> {
   if (sessionId === undefined) return { events: [], problem: "its header cannot be read" };
   try {
-    const bytes = readFileSync(path);
-    if (!MEMORY_MARKS.some((mark) => bytes.includes(mark))) return { events: [] };
+    if (!fileHolds(path, MEMORY_MARKS)) return { events: [] };
     const memory = new SessionMemory(sessionId);
     const { problems } = readSession(path, (entry) => memory.add(entry));
     const damage = problems.find(({ kind }) => kind === "corruptLine" || kind === "gluedLine");

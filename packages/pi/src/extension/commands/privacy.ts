@@ -1,4 +1,5 @@
 import { Branch, handleOf } from "@plimsoll/core/history/branch";
+import { splitKey } from "@plimsoll/core/models/model";
 import type { FilteredHistory } from "@plimsoll/core/privacy/filtered-history";
 import type { Cause } from "@plimsoll/core/privacy/levels";
 import type { PrivacyNote } from "@plimsoll/core/privacy/provenance";
@@ -31,8 +32,7 @@ async function report({ session, context }: Invocation, name: string | undefined
   const gate = session.privacy;
   if (!gate.isOn)
     return ["Privacy is off, so everything is sent. To turn it on: /context config set privacy.enabled true"];
-  const [provider = "", ...id] = name?.split("/") ?? [];
-  const model = name === undefined ? context.model : context.modelRegistry.find(provider, id.join("/"));
+  const model = name === undefined ? context.model : context.modelRegistry.find(...splitKey(name));
   if (!model) throw new Error(name ? `Pi knows no model ${name}. Name one as PROVIDER/ID.` : "No model is selected.");
   await gate.locate(model);
   const { locality, reason, policy } = gate.clearance(model);

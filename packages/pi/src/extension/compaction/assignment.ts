@@ -6,7 +6,7 @@ import type { Growth } from "@plimsoll/core/compaction/need";
 import type { Assignment } from "@plimsoll/core/compaction/preparation";
 import type { StoredRun } from "@plimsoll/core/compaction/stored-run";
 import type { CountTokens } from "@plimsoll/core/fold/excerpt";
-import type { Model } from "@plimsoll/core/models/model";
+import { type Model, splitKey } from "@plimsoll/core/models/model";
 import { whyClosed } from "@plimsoll/core/privacy/destination";
 import { countTokens, tokensOf } from "@plimsoll/core/tokens/calibration";
 import { toEntry } from "../../session/entry.ts";
@@ -37,9 +37,8 @@ export async function summariserModel(
   if (name === "none") return undefined;
   // A router is passed over, as a request must be sized and filtered for the model that really gets it.
   const key = name || session.adapter.currentModel().key;
-  const [provider = "", ...id] = key.split("/");
   const { model: current, modelRegistry } = session.adapter.context;
-  const model = current && modelOf(current).key === key ? current : modelRegistry.find(provider, id.join("/"));
+  const model = current && modelOf(current).key === key ? current : modelRegistry.find(...splitKey(key));
   if (!model) return `Pi knows no model ${key}`;
   if (model.api === "pi-virtual") return `${key} is a router, which may send a request anywhere`;
   await session.privacy.locate(model);

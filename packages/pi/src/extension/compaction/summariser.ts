@@ -5,6 +5,7 @@ import type { Summariser } from "@plimsoll/core/compaction/model-run";
 import type { SummaryRequest } from "@plimsoll/core/compaction/prompt";
 import type { Settings } from "@plimsoll/core/config/schema";
 import { textOf } from "@plimsoll/core/history/message";
+import { untilAborted } from "@plimsoll/engine/until-aborted";
 import type { PiMessageOf, PiModel } from "../pi-types.ts";
 
 type Reply = PiMessageOf<"assistant">;
@@ -56,14 +57,14 @@ export class PiSummariser implements Summariser {
 
   async complete(request: SummaryRequest): Promise<{ text: string; cutShort: boolean }> {
     for (;;) {
-      const reply = await this.#unlessEnded(this.#call(request));
+      const reply = await untilAborted(this.#signal, () => this.#call(request));
       if (reply.stopReason !== "error" && reply.stopReason !== "aborted") {
         return { text: textOf(reply), cutShort: reply.stopReason === "length" };
       }
       const cause = (reply.errorMessage ?? "no reason given").replace(/\s+/g, " ").slice(0, LONGEST_CAUSE);
       if (!TRANSIENT.test(cause) || this.#retries++ >= RETRIES)
         throw new Error(`the ${this.#purpose.role} failed (${cause})`);
-      await this.#unlessEnded(sleep(RETRY_DELAY_MS, undefined, { signal: this.#signal }));
+      await untilAborted(this.#signal, () => sleep(RETRY_DELAY_MS, undefined, { signal: this.#signal }));
     }
   }
 
@@ -106,16 +107,5 @@ export class PiSummariser implements Summariser {
     } finally {
       clearTimeout(stall);
     }
-  }
-
-  /** A provider that an extension registered may ignore the signal. */
-  #unlessEnded<Result>(work: Promise<Result>): Promise<Result> {
-    const signal = this.#signal;
-    return new Promise((resolve, reject) => {
-      const stop = (): void => reject(signal.reason);
-      if (signal.aborted) stop();
-      signal.addEventListener("abort", stop);
-      work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
-    });
   }
 }
