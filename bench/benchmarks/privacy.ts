@@ -78,8 +78,8 @@ function sessionRows(path: string, newFilter: () => PrivacyFilter): Row[] {
       work: `${name}: filter ${characters} characters (${secrets} secrets, ${view.withheld().length} withheld)`,
       peer: `secretlint's rules alone: ${peer.toFixed(1)} ms`,
       ours: `${whole.toFixed(1)} ms`,
-      target: "",
-      met: null,
+      target: "≤ half",
+      met: whole <= peer / 2,
     },
     {
       work: `${name}: filter before a call, p95`,

@@ -88,3 +88,23 @@ test("a pin from before the first message outlasts quitting, and is in the sessi
   expect((await ask(pi, "One.")).match(/Welsh|Whisper|Rhyme/g)).toEqual(["Welsh", "Rhyme"]);
   expect(readFileSync(await pi.sessionFile(), "utf8")).toContain('"text":"Rhyme"');
 });
+
+test("a record that reached the journal unchecked is still filtered", async () => {
+  await using pi = await startWithPlimsoll();
+  const text = "Sign in with DB_PASSWORD=Zq8vK2mX9wLp for [ds4:local-only]Aardvark[/ds4:local-only]";
+  const contents = [
+    { kind: "pin", text },
+    { kind: "fact", type: "preference", text },
+  ] as const;
+  new MemoryJournal(sharedJournalPath(pi.agentDir)).commit(
+    contents.map((content) => ({
+      op: "add",
+      target: content.kind,
+      scope: { kind: "individual" },
+      content,
+      sources: [],
+    })),
+  );
+  const sent = await ask(pi, "One.");
+  expect(sent.match(/Sign in|Zq8v|Aardvark/g)).toEqual(["Sign in", "Sign in"]);
+});

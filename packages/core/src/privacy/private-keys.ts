@@ -21,8 +21,7 @@ interface Line {
 }
 
 export function privateKeyLines(text: string): SecretMatch[] {
-  if (text.length < 64 && !text.includes("-----")) return [];
-  const boundaries = text.includes("-----") ? [...text.matchAll(BOUNDARY)] : [];
+  const boundaries = [...text.matchAll(BOUNDARY)];
   const found: SecretMatch[] = [];
   for (let gap = 0; gap <= boundaries.length; gap++) {
     const [before, after] = [boundaries[gap - 1], boundaries[gap]];

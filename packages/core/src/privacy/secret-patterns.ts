@@ -101,9 +101,12 @@ const IN_CONNECTIONS: Context[] = [
 const CUED_CONTEXTS = [
   { cue: /:\/\//, contexts: IN_URLS },
   { cue: /bearer|authoriz|cookie|identified/i, contexts: AFTER_WORDS },
-  { cue: /\s-(?:[pauwPS]|-u|-password-)/, contexts: IN_OPTIONS },
-  { cue: /@(?:tcp|unix)\(|:(?:\d{4}|\*:)/, contexts: IN_CONNECTIONS },
+  { cue: /\s-(?:p|[auwPS]\s|-user |-password-)/, contexts: IN_OPTIONS },
+  { cue: /@(?:tcp|unix)\(|:(?:\d{4}\d?|\*):/, contexts: IN_CONNECTIONS },
 ];
+
+/** A key shows a boundary, or else a full line. */
+const KEY_LINE = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{64}/;
 
 /** JSON in a log line in JSON is about as deep as escaping goes. */
 const DEEPEST_ESCAPING = 3;
@@ -111,13 +114,14 @@ const DEEPEST_ESCAPING = 3;
 /** `vendorTokens` is the host's rule set. It is given only words that could be tokens, one a line. */
 export function secretsIn(text: string, vendorTokens: FindSecrets, depth = DEEPEST_ESCAPING): SecretMatch[] {
   return findAsShown(text, (shown) => {
-    const found = tokenWords(shown).find((words) => vendorTokens(words).concat(shapesIn(words)));
+    const tokens = tokenWords(shown);
+    const found = tokens.find((words) => vendorTokens(words).concat(shapesIn(words)));
     const add = (match: SecretMatch): number => found.push(match);
     for (const { cue, contexts } of CUED_CONTEXTS) {
       if (cue.test(shown)) for (const context of contexts) inContext(shown, context).forEach(add);
     }
     assignedSecrets(shown).forEach(add);
-    privateKeyLines(shown).forEach(add);
+    if (shown.includes("-----") || KEY_LINE.test(tokens.text)) privateKeyLines(shown).forEach(add);
     if (depth > 0)
       unescapedLines(shown)
         .find((lines) => secretsIn(lines, vendorTokens, depth - 1))
