@@ -23,7 +23,7 @@ export function SummaryPane({ view, branch }: { view: CompactionView; branch: Br
         <h2>Summary</h2>
         <SegmentedControl label="View of the summary" value={shown} options={VIEWS} onChange={(to) => show(to)} />
       </div>
-      <ScrollRegion key={shown} className="summary-body" label="Summary">
+      <ScrollRegion key={shown} className="pane-content summary-body" label="Summary">
         <Warnings texts={notices} />
         {shown === "graph" && <SummaryGraph nodes={nodes} entryId={view.entryId} branch={branch} />}
         {shown === "text" && passages.map((text) => <Markdown key={text} text={text} plugins={plugins} />)}

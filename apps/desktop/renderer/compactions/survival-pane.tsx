@@ -23,7 +23,7 @@ export function SurvivalPane({ view, branch }: { view: CompactionView; branch: B
         <h2>What survived</h2>
         <BasisLabel basis="estimated" />
       </div>
-      <div className="survival">
+      <div className="pane-content survival">
         {groups.map((group) => (
           <Group key={group.title} group={group} branch={branch} />
         ))}
@@ -105,8 +105,12 @@ function Group({
         <li key={`${entryId} ${text}`}>
           <EntryLink className="survival-row" from={branch} entryId={entryId}>
             <span className="survival-text" title={text}>
-              {literal ? <code>{shortLabel(text)}</code> : <span>{text}</span>}
-              {echo && <q title={echo}>{echo.replace(/^(?:[-*#]+|\d+\.) |\*\*|`/g, "")}</q>}
+              <span className="two-lines">{literal ? <code>{shortLabel(text)}</code> : text}</span>
+              {echo && (
+                <q className="two-lines" title={echo}>
+                  {echo.replace(/^(?:[-*#]+|\d+\.) |\*\*|`/g, "")}
+                </q>
+              )}
               {notes.length > 0 && <small>{notes.join(" · ")}</small>}
             </span>
             <Badge tone={TONES[standing]}>{labels[standing]}</Badge>
@@ -127,7 +131,9 @@ function Refetched({
   return (
     <li className="survival-row">
       <div className="survival-text">
-        <code title={subject}>{shortLabel(subject)}</code>
+        <code className="two-lines" title={subject}>
+          {shortLabel(subject)}
+        </code>
         <div className="refetch-calls">
           {fetches.length === 1 ? "Call" : "Calls"}
           {[...Map.groupBy(fetches, ({ call }) => call)].map(([call, ofCall]) => (

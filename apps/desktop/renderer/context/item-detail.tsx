@@ -55,7 +55,7 @@ export function ItemDetail({ item, call, trial, route }: ItemDetailProps): React
 
 const ItemText = memo(function ItemText({ parts }: { parts: ItemPart[] }): ReactNode {
   return (
-    <ScrollRegion className="item-text" label="Text as sent">
+    <ScrollRegion className="pane-content item-text" label="Text as sent">
       {parts.length === 0 && <p className="faint">The session file holds no text for this item.</p>}
       {parts.map((part, index) => (
         <Part key={index} part={part} />

@@ -115,7 +115,7 @@ function Hit({ hit, stale, onChoose }: { hit: SearchHit; stale: boolean; onChoos
       <Swatch color={kindColor(kind)} />
       <span className="truncate muted">{hit.sessionTitle}</span>
       <span className="search-aside">{label}</span>
-      <p>
+      <p className="two-lines">
         <Marked snippet={hit.snippet} matches={hit.matches} />
       </p>
     </Command.Item>
