@@ -2,8 +2,10 @@ import { expect, it } from "vitest";
 import { modelOf, planning } from "../../../../test/support/planning.ts";
 import { historyOf, workOf } from "../../../../test/support/work.ts";
 import { textOf } from "../history/message.ts";
+import { quote } from "../history/quote.ts";
 import { COLD_CALIBRATION, tokensOf } from "../tokens/calibration.ts";
 import { addMeasures, sumOfKinds } from "../tokens/measure.ts";
+import { withAddition } from "./layout.ts";
 import { manifestOf } from "./manifest.ts";
 import { requestMeasure } from "./request.ts";
 
@@ -43,4 +45,17 @@ it("holds the user's words once, however many folds list them", () => {
     return [sent.find(({ key }) => key === "m1"), plan.layout.fold?.before.find(({ at }) => at === 0)];
   });
   expect(later?.map((each, index) => each !== undefined && each === earlier?.[index])).toEqual([true, true]);
+});
+
+it("labels a frame in words, and a stored record by what it says", () => {
+  const session = planning(modelOf(32_000));
+  session.play(historyOf(workOf({ seed: 1, steps: 70, chat: 0.15 })));
+  const branch = session.planner.branch();
+  const words = quote({ id: "e1", field: "text", text: "Never touch legacy/", isStored: true });
+  const record = { id: "p-1", eventId: "e1", state: "active", level: "normal" } as const;
+  const sections = [{ kind: "pin" as const, rope: ["p-1@1 (pin):\n", words], record }];
+  const layout = withAddition(branch, session.plan().plan.layout, { at: branch.length - 1, sections });
+  expect(manifestOf(branch, layout, "mock/model").sent.map(({ label }) => label)).toEqual(
+    expect.arrayContaining(["Start of folded history", "End of folded history", "Never touch legacy/"]),
+  );
 });

@@ -164,7 +164,7 @@ function sectionItem(
     message,
     section: kind,
     measures: { [isReply ? "assistant" : SECTIONS[kind].kind]: measure },
-    label: at === undefined ? lineOf(text.split("\n", 1).join()).replace(/:$/, "") : labelAt(branch, at),
+    label: at === undefined ? labelOfSection(section, text) : labelAt(branch, at),
     status: shortened ? "shortened" : "kept",
     reason: shortened ? `${reason}; cut to fit` : reason,
   };
@@ -181,6 +181,15 @@ function absenceOf(message: Message): string {
 function sourcesOfWorkingSet(layout: Layout): Set<string> {
   const ropes = sectionsOf(layout).flatMap(({ kind, rope }) => (kind === "workingSet" ? rope : []));
   return new Set(ropes.flatMap((piece) => (typeof piece === "string" ? [] : piece.source.id)));
+}
+
+/** Its first line, unless that is meant for the model alone: a record's reference, or a frame's tag. */
+function labelOfSection({ record, rope }: Section, text: string): string {
+  const words = record && rope.filter((piece) => typeof piece !== "string");
+  if (words?.length) return lineOf(textOfRope(words));
+  const [, closes, tag] = /^<(\/?)([\w-]+)>/.exec(text) ?? [];
+  if (tag) return `${closes ? "End" : "Start"} of ${tag.replaceAll("-", " ")}`;
+  return lineOf(text.split("\n", 1).join()).replace(/:$/, "");
 }
 
 function labelAt(branch: Branch, at: number): string {
