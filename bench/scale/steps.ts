@@ -8,7 +8,8 @@ export interface Step extends Usage {
   work: string;
 }
 
-const IDLE = { ms: 100, cpuSeconds: 0.002 };
+/** Longer than the extension waits before it indexes, or that work would count for one size and not for another. */
+const IDLE = { ms: 500, cpuSeconds: 0.01 };
 
 function usage(): Usage {
   const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
