@@ -21,6 +21,7 @@ test("export then import into an empty root gives the same individual, which no 
   const [from, to] = [peopledHome(), commandHome()];
   expect(await from.json("persona", "export", from.file)).toMatchObject({ records: 5, individual: "default" });
   expect((await from.run("persona", "export", from.file)).stderr).toContain("never overwrites");
+  expect((await from.run("persona", "export", `${from.file}.d/a.json`)).stderr).toContain("There is no folder");
 
   expect(await to.json("persona", "import", from.file)).toMatchObject({ applied: false, added: 5 });
   expect(existsSync(join(to.agentDir, "plimsoll/data"))).toBe(false);

@@ -2,6 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { eventSchema } from "@plimsoll/core/memory/event";
 import { timeSchema } from "@plimsoll/core/memory/record";
 import * as z from "zod";
@@ -39,7 +40,9 @@ export function writeExport(path: string, contents: ExportContents): void {
   try {
     writeFileSync(path, exportText(contents), { flag: "wx", mode: 0o600, flush: true });
   } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code !== "EEXIST") throw cause;
+    const { code } = cause as NodeJS.ErrnoException;
+    if (code === "ENOENT") throw new Error(`There is no folder ${dirname(resolve(path))}.`, { cause });
+    if (code !== "EEXIST") throw cause;
     throw new Error(`${path} already exists, and an export never overwrites. Choose another name.`, { cause });
   }
 }

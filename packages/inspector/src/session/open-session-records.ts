@@ -5,6 +5,7 @@ import { type MeasuresByKind, measureByKind } from "@plimsoll/core/tokens/measur
 import type { ContextPart } from "@plimsoll/pi/session/context";
 import type { Entry } from "@plimsoll/pi/session/entry";
 import { asFields, asText } from "@plimsoll/pi/session/fields";
+import { MEMORY_ENTRY } from "@plimsoll/pi/session/memory-entries";
 import { oneLine } from "@plimsoll/pi/session/one-line";
 import { type Outline, outlineOf } from "@plimsoll/pi/session/outline";
 import type { Place } from "@plimsoll/pi/session/read-session";
@@ -147,7 +148,7 @@ function describe(entry: Entry): string {
     case "usage":
       return `Extra spend: ${entry.kind} (${entry.model})`;
     case "custom":
-      return `Extension data: ${entry.customType}`;
+      return entry.customType === MEMORY_ENTRY ? "A change to pins or memory" : `Extension data: ${entry.customType}`;
     case "model_change":
       return `Model: ${entry.model}`;
     case "thinking_level_change":

@@ -12,7 +12,7 @@ export function cacheAsBilled(calls: readonly AnalysedCall[]): Finding {
   if (!billed) return finding("neutral", "No call reported any usage.");
   const { miss, usage, number, record } = billed;
   const tokens = promptTokens(usage);
-  const shares = [{ entryId: record.id, tokens: miss?.tokens ?? tokens }];
+  const shares = [{ entryId: record.id, tokens: miss?.tokens ?? tokens, label: `Call ${number}` }];
   if (miss) {
     const cost = miss.cost > 0 ? `, which cost ${dollars(miss.cost)} extra` : "";
     const text = `Call ${number} was billed again for ${counted(miss.tokens, "token")}${cost}.`;

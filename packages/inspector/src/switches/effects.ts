@@ -10,6 +10,8 @@ import type { Effect, Tone } from "./switch-views.ts";
 export interface Share {
   entryId: string;
   tokens: number;
+  /** In place of the entry's opening words. */
+  label?: string;
 }
 
 export interface Finding extends Omit<Effect, "entries" | "count"> {

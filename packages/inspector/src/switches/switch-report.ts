@@ -111,7 +111,7 @@ function outcomeOf({ analysis, secrets }: SessionPrivacy, { request, findings }:
     const largest = shares.toSorted((a, b) => b.tokens - a.tokens).slice(0, MAX_ENTRIES);
     const entries = largest.flatMap((share) => {
       const record = analysis.session.tree.get(share.entryId);
-      return record ? { ...share, label: secrets.labelOf(record) } : [];
+      return record ? { ...share, label: share.label ?? secrets.labelOf(record) } : [];
     });
     return { ...rest, entries, count: shares.length };
   };
