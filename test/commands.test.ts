@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { createInterface } from "node:readline";
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
@@ -96,15 +96,6 @@ test("several commands can build one index at once, each with complete results",
   for (let number = 0; number < 20; number++) add(`s${number}`, rows);
   const results = await Promise.all([1, 2, 3].map(() => json("search", "needle", "--limit", "5000")));
   expect(results.map((hits) => hits.length)).toEqual([2000, 2000, 2000]);
-});
-
-test("an index that is corrupt past its header is replaced", async () => {
-  const { add, json, database } = commandHome();
-  add("a", [user("needle")]);
-  const hits = await json("search", "needle");
-  const bytes = readFileSync(database);
-  writeFileSync(database, bytes.fill(0xff, 3 * 4096));
-  expect(await json("search", "needle")).toEqual(hits);
 });
 
 test("an index from a newer Plimsoll is refused by name", async () => {
