@@ -1,5 +1,6 @@
 import type { Settings } from "../config/schema.ts";
 import type { Model } from "../models/model.ts";
+import { splitKey } from "../models/model.ts";
 
 /** The most tokens that each part of a fold may take. */
 export interface Shares {
@@ -48,7 +49,7 @@ const SHARE_OF_TARGET = {
 
 /** The keys of the overrides that apply to a model, the weakest first. */
 export function overridePatterns({ key }: Pick<Model, "key">): [string, string, string] {
-  return ["*", `${key.slice(0, key.indexOf("/"))}/*`, key];
+  return ["*", `${splitKey(key)[0]}/*`, key];
 }
 
 export function budgetFor(model: Model, settings: Settings): Budget {

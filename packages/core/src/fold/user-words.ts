@@ -9,6 +9,8 @@ import type { Section, Stretch } from "./fold.ts";
 export const PASTE_CHARACTERS = 2000;
 const OPENING_CHARACTERS = { paste: 600, old: 100 };
 
+type Opening = keyof typeof OPENING_CHARACTERS;
+
 /** A message whole, or shrunk to an opening. */
 interface Form {
   section: Section;
@@ -23,8 +25,12 @@ interface Words {
   tokens: number;
 }
 
-/** Each fold holds the user's words again, so the folds of a branch share their forms. */
-const formsOf = once((_: Branch) => new Map<string, Form>());
+/** Each fold holds the user's words again, so the folds of a branch share their forms, by position. */
+const formsOf = once((_: Branch) => ({
+  all: new Map<number, Form>(),
+  paste: new Map<number, Form>(),
+  old: new Map<number, Form>(),
+}));
 
 /**
  * Every message that the user wrote before `end`, word for word. Past `tokens`, the largest pastes and then the oldest
@@ -38,11 +44,11 @@ export function userWords(branch: Branch, { end, except }: Stretch, tokens: numb
 
   let excess = all.reduce((sum, words) => sum + words.tokens, 0) - tokens;
   const isSpared = (words: Words): boolean => words === all[0] && words.tokens <= tokens / 2;
-  const shrink = (candidates: Words[], characters: number): void => {
+  const shrink = (candidates: Words[], length: Opening): void => {
     for (const words of candidates) {
       if (excess <= 0) return;
       if (isSpared(words)) continue;
-      const { section, text } = formOf(branch, words.at, characters);
+      const { section, text } = formOf(branch, words.at, length);
       const size = count(text);
       if (size >= words.tokens) continue;
       excess -= words.tokens - size;
@@ -52,9 +58,9 @@ export function userWords(branch: Branch, { end, except }: Stretch, tokens: numb
   const pastes = all.filter(({ isPaste }) => isPaste);
   shrink(
     pastes.sort((a, b) => b.tokens - a.tokens),
-    OPENING_CHARACTERS.paste,
+    "paste",
   );
-  shrink(all, OPENING_CHARACTERS.old);
+  shrink(all, "old");
 
   const from = all.some(isSpared) ? 1 : 0;
   let to = from;
@@ -79,24 +85,26 @@ function contenders(branch: Branch, positions: readonly number[], tokens: number
     newest.push(words);
     most += words.tokens;
     if (most <= tokens) continue;
-    const openings = words.isPaste ? Object.values(OPENING_CHARACTERS) : [OPENING_CHARACTERS.old];
-    least += Math.min(words.tokens, ...openings.map((characters) => count(formOf(branch, words.at, characters).text)));
+    const openings: Opening[] = words.isPaste ? ["paste", "old"] : ["old"];
+    least += Math.min(words.tokens, ...openings.map((length) => count(formOf(branch, words.at, length).text)));
   }
   return [...positions.slice(0, 1).map((at) => wordsAt(branch, at, count)), ...newest.reverse()];
 }
 
 function wordsAt(branch: Branch, at: number, count: CountTokens): Words {
-  const { section, text } = formOf(branch, at);
+  const { section, text } = formOf(branch, at, "all");
   return { at, isPaste: textOf(branch.at(at)).length > PASTE_CHARACTERS, section, tokens: count(text) };
 }
 
-function formOf(branch: Branch, at: number, characters?: number): Form {
-  const [forms, name] = [formsOf(branch), `${at} ${characters}`];
-  if (!forms.has(name)) {
-    const section = characters === undefined ? whole(branch, at) : shortened(branch, at, characters);
-    forms.set(name, { section, text: `${textOfRope(section.rope)}\n\n` });
+function formOf(branch: Branch, at: number, length: Opening | "all"): Form {
+  const forms = formsOf(branch)[length];
+  let form = forms.get(at);
+  if (!form) {
+    const section = length === "all" ? whole(branch, at) : shortened(branch, at, OPENING_CHARACTERS[length]);
+    form = { section, text: `${textOfRope(section.rope)}\n\n` };
+    forms.set(at, form);
   }
-  return forms.get(name) as Form;
+  return form;
 }
 
 function whole(branch: Branch, at: number): Section {

@@ -5,7 +5,9 @@ import { type Addition, type Section, sizeOf } from "../fold/fold.ts";
 import { lastReplyAt } from "../fold/tail.ts";
 import { argumentsText } from "../history/argument-values.ts";
 import { isSent } from "../history/branch.ts";
+import type { Message } from "../history/message.ts";
 import { textOf, toolCallsOf } from "../history/message.ts";
+import { once } from "../history/once.ts";
 import { textOfRope } from "../history/quote.ts";
 import type { LikenessOf } from "../retrieval/fusion.ts";
 import type { HistoryDocument } from "../retrieval/history-index.ts";
@@ -26,13 +28,13 @@ export interface Draft {
   likeness?: LikenessOf<HistoryDocument>;
 }
 
-/** What a source is told. `requestTokens` and `shownText` take in what the sources before it have added. */
+/** What a source is told. `requestTokens` and `shownTexts` take in what the sources before it have added. */
 export interface Occasion extends Draft {
   count: CountTokens;
   /** The text of the user's message, if this is the first call that it is planned for. */
   newRequest: string | undefined;
-  /** All that the call holds, but for the user's current message. It costs the request's length, so ask late. */
-  shownText(): string;
+  /** All that the call holds, but for the user's current message. */
+  shownTexts(): readonly string[];
 }
 
 /** Gives framed sections, or none. It is asked on every call, so it must be quick to give none. */
@@ -46,6 +48,11 @@ export interface StandingSource {
   tokens(count: CountTokens): number;
 }
 
+const textsOf = once((message: Message): string[] => [
+  textOf(message),
+  ...toolCallsOf(message).map((call) => argumentsText(call.arguments)),
+]);
+
 export function occasionOf(draft: Draft, added: readonly Section[] = []): Occasion {
   const { layout, calibration } = draft;
   const { branch } = draft.workspace;
@@ -55,20 +62,16 @@ export function occasionOf(draft: Draft, added: readonly Section[] = []): Occasi
     request &&
     branch.requestAt > lastReplyAt(branch) &&
     [...layout.additions.keys()].every((at) => at < branch.requestAt);
-  let shown: string | undefined;
-  const shownText = (): string => {
+  let shown: string[] | undefined;
+  const shownTexts = (): string[] => {
     shown ??= [
-      ...requestParts(branch, layout).flatMap(({ message }) =>
-        message.id === request?.id
-          ? []
-          : [textOf(message), ...toolCallsOf(message).map((call) => argumentsText(call.arguments))],
-      ),
+      ...requestParts(branch, layout).flatMap(({ message }) => (message.id === request?.id ? [] : textsOf(message))),
       ...added.map(({ rope }) => textOfRope(rope)),
-    ].join("\n");
+    ];
     return shown;
   };
   const requestTokens = draft.requestTokens + sizeOf(added, count);
-  return { ...draft, requestTokens, count, newRequest: isNew ? textOf(request) : undefined, shownText };
+  return { ...draft, requestTokens, count, newRequest: isNew ? textOf(request) : undefined, shownTexts };
 }
 
 /** What the sources add at the branch's last message. A call that is planned again keeps what it was given. */

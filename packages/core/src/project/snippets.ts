@@ -57,7 +57,7 @@ export function considerSnippets(occasion: Occasion, request: string, project: P
     const text = textOfRope([`${path}, ${captionOf(excerpt, lines.length)}:\n`, ...fenced([body])]);
     const section: Section = { kind: "snippet", rope: [text], file: path, reason: reasonOf(match) };
     const size = sizeOf([section], count);
-    if (isShown(body, [request, ...taken, occasion.shownText()])) return { verdict: "inContext" };
+    if (isShown(body, [request, ...taken, ...occasion.shownTexts()])) return { verdict: "inContext" };
     if (size > tokens) return { verdict: "noRoom" };
     // A marker or a key may begin outside the excerpt.
     if (isPrivate(path, lines.join("\n")) || isPrivate(path, text)) return { verdict: "private" };

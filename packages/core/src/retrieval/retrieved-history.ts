@@ -126,8 +126,8 @@ export function judge(occasion: Occasion, query: Query, candidates: readonly Can
         hasWords(excerpt().text, query, occasion));
     if (!isClose && !(exact && signals.exact.length > 0)) return "weak";
     const { text, section } = excerpt();
-    if (isShown(text, [occasion.shownText(), ...taken])) return "inContext";
-    lacking ??= query.literals.filter(({ kind, pattern }) => kind !== "whole" && !pattern.test(occasion.shownText()));
+    if (isShown(text, [...occasion.shownTexts(), ...taken])) return "inContext";
+    lacking ??= query.literals.filter(({ kind, pattern }) => kind !== "whole" && !isInContext(pattern, occasion));
     const stillLacking = lacking.filter(({ pattern }) => !pattern.test(text));
     if (!isClose && stillLacking.length === lacking.length) return "weak";
     const size = sizeOf([section], count);
@@ -155,22 +155,22 @@ function excerptFor(branch: Branch, candidate: Candidate<HistoryDocument>, query
 }
 
 /** The parts of a name count only as that name. A lone word is enough only if the context lacks it. */
-function hasWords(excerpt: string, { terms, literals, asks }: Query, { shownText, workspace }: Occasion): boolean {
+function hasWords(excerpt: string, { terms, literals, asks }: Query, occasion: Occasion): boolean {
   const named = new Set(literals.flatMap((literal) => (literal.kind === "name" ? literal.terms : [])));
   const words = new Map([...terms].filter(([term]) => !named.has(term)));
   const together = densestPlace(excerpt, (term) => words.has(term)).terms;
   if (terms.size === 1) {
-    return together.length > 0 && !holdsAny(shownText(), [...words].flat());
+    // A word has no character that a pattern treats specially.
+    return together.length > 0 && !isInContext(new RegExp([...words].flat().join("|"), "i"), occasion);
   }
   if (together.length >= TOGETHER.enough) return true;
-  const { texts } = historyIndexOf(workspace.branch);
+  const { texts } = historyIndexOf(occasion.workspace.branch);
   const isHalf = together.length >= Math.max(TOGETHER.least, words.size / 2);
   return isHalf && (asks || together.some((term) => texts.isRare(term)));
 }
 
-/** Words have no character that a pattern treats specially. */
-function holdsAny(text: string, words: readonly string[]): boolean {
-  return new RegExp(words.join("|"), "i").test(text);
+function isInContext(pattern: RegExp, { shownTexts }: Occasion): boolean {
+  return shownTexts().some((text) => pattern.test(text));
 }
 
 export function isShown(excerpt: string, texts: readonly string[]): boolean {

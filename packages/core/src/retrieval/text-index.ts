@@ -144,14 +144,17 @@ export class TextIndex<Item> {
     const needed = Int32Array.from(literals, ({ mask }) => mask);
     const { bm25, credit, masks } = scores;
     const hasTerms = query.terms.size > 0;
+    // A passage without the rarest term of some literal has none, and then needs this score before any boost.
+    const rarest = needed.reduce((bits, mask) => bits | (mask & -mask), 0);
+    let least = 0;
     let kept = new Map<number, Kept>();
     let bar = { exact: 0, score: 0 };
     for (let passage = this.#passages.length - 1; passage >= 0; passage--) {
       const mask = masks[passage] as number;
-      if (mask === 0 && hasTerms) continue;
+      const unboosted = (bm25[passage] as number) + (credit[passage] as number);
+      if (hasTerms && ((unboosted < least && (mask & rarest) === 0) || mask === 0)) continue;
       let possible = 0;
       for (let index = 0; index < needed.length; index++) if (((needed[index] as number) & ~mask) === 0) possible++;
-      const unboosted = (bm25[passage] as number) + (credit[passage] as number);
       if (possible < bar.exact || (possible === bar.exact && unboosted * mostBoost < bar.score)) continue;
       const { document, start, end } = this.#passages[passage] as Passage;
       const stored = this.#documents[document];
@@ -168,6 +171,7 @@ export class TextIndex<Item> {
       const best = firstOf(kept, limit);
       kept = new Map(best.map((entry) => [entry.document, entry]));
       bar = { exact: best.at(-1)?.exact.length ?? 0, score: best.at(-1)?.score ?? 0 };
+      least = bar.exact > 0 ? Number.POSITIVE_INFINITY : bar.score / mostBoost;
     }
     const floor = FLOOR * [...kept.values()].reduce((top, { score }) => Math.max(top, score), 0);
     return firstOf(kept, limit)

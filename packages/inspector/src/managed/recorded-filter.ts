@@ -1,9 +1,10 @@
 import type { Settings } from "@plimsoll/core/config/schema";
+import { splitKey } from "@plimsoll/core/models/model";
 import type { PlanJournal } from "@plimsoll/core/planner/journal";
 import { type Clearance, clearanceFor } from "@plimsoll/core/privacy/destination";
 import type { PrivacyFilter } from "@plimsoll/core/privacy/filter";
 import type { SecretScanner } from "@plimsoll/core/privacy/secrets";
-import { type Catalogue, providerOf } from "@plimsoll/pi/catalogue/catalogue";
+import type { Catalogue } from "@plimsoll/pi/catalogue/catalogue";
 import { sessionFilter } from "@plimsoll/pi/session/session-filter";
 import type { OpenSession } from "../session/open-session.ts";
 
@@ -26,5 +27,6 @@ export function recordedFilter(
 /** `model` is `provider/id`. Its endpoint is the one that the catalogue has today. */
 export function recordedClearance(model: string, catalogue: Catalogue, settings: Settings): Clearance {
   const endpoint = catalogue.find(model)?.baseUrl;
-  return clearanceFor({ provider: providerOf(model), model: model.slice(model.indexOf("/") + 1), endpoint }, settings);
+  const [provider, id] = splitKey(model);
+  return clearanceFor({ provider, model: id, endpoint }, settings);
 }

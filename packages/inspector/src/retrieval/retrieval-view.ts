@@ -112,10 +112,12 @@ function beforeRetrieval(
     .filter(({ kind }) => kind === "retrieved");
   const calibration = COLD_CALIBRATION;
   const sent = occasionOf({ workspace, layout, budget, settings, calibration, requestTokens: estimatedTokens });
-  const shown = own.reduce((rest, { rope }) => rest.replace(textOfRope(rope), ""), sent.shownText());
+  const shown = sent
+    .shownTexts()
+    .map((text) => own.reduce((rest, { rope }) => rest.replace(textOfRope(rope), ""), text));
   const requestTokens = estimatedTokens - sizeOf(own, sent.count);
   return {
-    occasion: { ...sent, requestTokens, shownText: () => shown },
+    occasion: { ...sent, requestTokens, shownTexts: () => shown },
     retrievedAt: new Set(own.map(({ at }) => at)),
   };
 }
