@@ -39,7 +39,7 @@ test.each(["managed", "observer"])(
     expect(remote.text).toContain(secret.id);
     expect(secret.keptFrom).toMatchObject([{ provider: "chat", calls: 1 }]);
 
-    const report = switchReport(privacy, switchesView(privacy.analysis).switches[0].entryId);
+    const report = await switchReport(privacy, switchesView(privacy.analysis).switches[0].entryId);
     const { request, effects } = mode === "managed" ? report.plimsoll : report.stock;
     expect(request).toMatchObject({ tokens: remote.tokens, basis: "reported", call: 7 });
     expect(effects.fit.text).toMatch(mode === "managed" ? /^Folded because/ : /^Everything fitted/);
@@ -52,7 +52,7 @@ test("a what-if that folds still holds the pins", async () => {
   await pi.command(`/context pin ${"Take care. ".repeat(300)}`);
   for (let turn = 0; turn < 5; turn++) await pi.prompt(`Part ${turn}: ${"the cart adds its totals ".repeat(1200)}`);
   await pi.prompt("Sum up.");
-  const { plimsoll } = whatIfSwitched(await openRecorded(await pi.sessionFile(), pi.agentDir), 6, "chat/32k");
+  const { plimsoll } = await whatIfSwitched(await openRecorded(await pi.sessionFile(), pi.agentDir), 6, "chat/32k");
   expect(plimsoll.effects.fit.text).toMatch(/^Folded because/);
   expect(JSON.stringify(plimsoll.request.byKind)).toContain("pins");
 });

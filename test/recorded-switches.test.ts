@@ -45,7 +45,7 @@ describe("the list of switches", () => {
       ["gone/unlisted", 3, "Cost $0.01"],
       ["ollama/small", null, "No call followed"],
     ]);
-    const reports = switches.map(({ entryId }) => switchReport(privacy, entryId));
+    const reports = await Promise.all(switches.map(({ entryId }) => switchReport(privacy, entryId)));
     expect(reports[2]).toMatchObject({ notes: [expect.stringContaining("No entry records")], plimsoll: null });
     expect(reports[3].notes[0]).toMatch(/^Had one gone, Pi alone would send all/);
   });
@@ -53,7 +53,7 @@ describe("the list of switches", () => {
   test("prices the lost cache as the Cost tab does, at the first call that was billed", async () => {
     const privacy = await open();
     const [miss] = costView(privacy.analysis).misses;
-    const report = switchReport(privacy, switchesView(privacy.analysis).switches[1].entryId);
+    const report = await switchReport(privacy, switchesView(privacy.analysis).switches[1].entryId);
     expect([miss.call, miss.tokens, miss.cost.toFixed(2)]).toEqual([11, 57_200, "0.20"]);
     expect(report.stock.effects.cache.text).toBe("Call 11 was billed again for 57,200 tokens, which cost $0.20 extra.");
   });
@@ -67,7 +67,9 @@ describe("the list of switches", () => {
     ]);
     const { headline, switches } = switchesView(privacy.analysis);
     expect(headline).toContain("no switch failed");
-    expect(switchReport(privacy, switches[0].entryId).failures).toMatchObject([{ calls: [3], answeredBefore: 1 }]);
+    expect((await switchReport(privacy, switches[0].entryId)).failures).toMatchObject([
+      { calls: [3], answeredBefore: 1 },
+    ]);
   });
 
   test("notices a server that cuts the prompt without an error", async () => {
@@ -82,19 +84,25 @@ describe("the list of switches", () => {
     const replayed = [...replayBranch(analysis, analysis.session.tree.branchThrough(), settings, {}, agentDir)];
     const billedCalls = analysis.session.calls.flatMap((_, at) => (replayed[at].planned.tokens > 0 ? at + 1 : []));
     expect(
-      billedCalls.map((call) => whatIfSwitched(privacy, call, analysis.call(call).model).plimsoll.request.tokens),
+      await Promise.all(
+        billedCalls.map(
+          async (call) => (await whatIfSwitched(privacy, call, analysis.call(call).model)).plimsoll.request.tokens,
+        ),
+      ),
     ).toEqual(billedCalls.map((call) => replayed[call - 1].planned.tokens));
   });
 
   test("sizes a prompt that was not recorded by later calls, if no earlier one was billed", async () => {
     const privacy = await open([...turn("cloud/big", "Hello.", 900), ...turn("cloud/big", "Go on.", 920)]);
-    const { stock, plimsoll } = whatIfSwitched(privacy, 1, "other/mid");
+    const { stock, plimsoll } = await whatIfSwitched(privacy, 1, "other/mid");
     for (const { request } of [stock, plimsoll]) expect(Math.abs(request.tokens - 900)).toBeLessThan(200);
   });
 
   test("refuses a what-if for a model that is in no catalogue", async () => {
     const privacy = await open();
-    expect(() => whatIfSwitched(privacy, 2, "no/such")).toThrow("neither in Pi's catalogue nor in your models.json");
+    await expect(whatIfSwitched(privacy, 2, "no/such")).rejects.toThrow(
+      "neither in Pi's catalogue nor in your models.json",
+    );
   });
 });
 
@@ -112,13 +120,14 @@ describe("secrets", () => {
     ]);
     const found = sentSecrets(privacy);
     const answers: unknown[] = [found, privacyPreview(privacy)];
-    for (const { entryId } of switchesView(privacy.analysis).switches) answers.push(switchReport(privacy, entryId));
+    for (const { entryId } of switchesView(privacy.analysis).switches)
+      answers.push(await switchReport(privacy, entryId));
     for (const model of ["cloud/big", "ollama/small"]) {
       for (const call of [1, 3]) {
         const view = privacyView(privacy, call, model);
         answers.push(
           view,
-          whatIfSwitched(privacy, call, model),
+          await whatIfSwitched(privacy, call, model),
           view.items.map(({ key }) => receivedText(privacy, call, model, key)),
         );
       }

@@ -25,7 +25,7 @@ const open = async (pi: Pi) => openRecorded(await pi.sessionFile(), pi.agentDir)
 async function predictThenSwitch(pi: Pi, turns: number, model: string) {
   for (let turn = 0; turn < turns; turn++) await pi.prompt(`Part ${turn}: ${prose(6000)}`);
   await pi.prompt("Sum up.");
-  const predicted = whatIfSwitched(await open(pi), turns + 1, model);
+  const predicted = await whatIfSwitched(await open(pi), turns + 1, model);
   const request = (await pi.entries()).findLast((entry) => entry.type === "message" && entry.message.role === "user");
   await pi.goTo(request.id);
   await pi.setModel(model);
@@ -33,7 +33,7 @@ async function predictThenSwitch(pi: Pi, turns: number, model: string) {
   await pi.prompt("Sum up.");
   const privacy = await open(pi);
   const [row] = switchesView(privacy.analysis).switches;
-  return { predicted, sent: pi.provider.requests.slice(before), row, report: switchReport(privacy, row.entryId) };
+  return { predicted, sent: pi.provider.requests.slice(before), row, report: await switchReport(privacy, row.entryId) };
 }
 
 describe("a what-if foretells what Pi alone does", { timeout: 120_000 }, () => {

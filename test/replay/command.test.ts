@@ -46,3 +46,13 @@ it.each([
 ])("refuses %j, naming the cause", (args, cause) => {
   expect(replay(LONG, ...args)).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining(cause) });
 });
+
+it("refuses a branch that the heap has no room for, and says how to give it more", () => {
+  const home = scratchFolder();
+  const turns = Array.from({ length: 10_000 }, () => [user("Hi"), reply("Yes")]);
+  const file = fileWith(jsonLines([header(), ...chain(turns.flat())]), join(home, "long.jsonl"));
+  const env = cleanEnvironment(home, join(home, "agent"));
+  const args = ["--max-old-space-size=160", CLI, "replay", file];
+  const { status, stderr } = spawnSync(process.execPath, args, { env, encoding: "utf8" });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/has 20,000 entries.*--max-old-space-size=458/)]);
+});

@@ -1,6 +1,8 @@
+import { getHeapStatistics } from "node:v8";
 import type { Settings } from "@plimsoll/core/config/schema";
 import { applyTyped } from "@plimsoll/core/config/typed-settings";
 import type { ReplayedCall } from "@plimsoll/core/replay/replay";
+import { whole } from "@plimsoll/core/usage/figures";
 import { SettingsFiles } from "@plimsoll/engine/config/settings-files";
 import { rankingStamp, standingOf } from "@plimsoll/engine/ranking/ranking-in-force";
 import type { JobProgress, Trial } from "../api/replay-views.ts";
@@ -16,6 +18,9 @@ const REPLAYS_KEPT = 2;
 /** Each batch of analysis walks the branch from its root, so it takes at least so many entries, and such a share. */
 const BATCH = { entries: 400, ofAnalysed: 0.1 };
 
+/** What a replay holds for an entry of a usual session, with its share of the folds. */
+const BYTES_PER_ENTRY = 24_000;
+
 const kept = new Map<string, SessionReplay>();
 
 /** The replay of a trial: one that is finished or under way if nothing has changed since, or else a new one. */
@@ -24,6 +29,7 @@ export function replayOf(recorded: SessionAnalysis, agentDir: string, trial: Tri
   const inForce = new SettingsFiles(agentDir, session.read.header?.cwd || undefined).current().settings;
   const settings = applyTyped(inForce, trial.set ?? []);
   const branch = session.tree.branchThrough(trial.leafId);
+  checkLength(branch);
   const lastCall = branch.findLast(({ callNumber }) => callNumber)?.id;
   const name = JSON.stringify([
     session.path,
@@ -40,6 +46,16 @@ export function replayOf(recorded: SessionAnalysis, agentDir: string, trial: Tri
   kept.set(name, found);
   for (const oldest of [...kept.keys()].slice(0, -REPLAYS_KEPT)) kept.delete(oldest);
   return found;
+}
+
+/** Running out of memory would end the process, and only after minutes. */
+function checkLength({ length }: readonly EntryRecord[]): void {
+  const most = getHeapStatistics().heap_size_limit / BYTES_PER_ENTRY;
+  if (length <= most) return;
+  const megabytes = Math.ceil((length * BYTES_PER_ENTRY) / 2 ** 20);
+  throw new RangeError(
+    `This branch has ${whole(length)} entries, and Node's heap has room to replay ${whole(most)}. Give it more with NODE_OPTIONS=--max-old-space-size=${megabytes}.`,
+  );
 }
 
 /** One branch under one trial. Its planned calls are analysed as recorded ones are, so the same views show them. */
@@ -83,8 +99,8 @@ export class SessionReplay {
   }
 
   /** Does only as much of the work as the call with this reply needs. */
-  upTo(replyId: string): ReplayedCall {
-    while (!this.calls.has(replyId) && !this.#steps.next().done);
+  async upTo(replyId: string): Promise<ReplayedCall> {
+    await work({ next: () => (this.calls.has(replyId) ? { done: true, value: undefined } : this.#steps.next()) });
     const call = this.calls.get(replyId);
     if (!call) throw this.#failure ?? new RangeError(`Entry ${replyId} is not on the branch that was replayed.`);
     return call;

@@ -57,9 +57,14 @@ export function recordedPlan(privacy: SessionPrivacy, moment: Moment, calls: [An
 }
 
 /** A call that Pi made alone, as the session's replay plans it, so that every screen gives it one size. */
-export function replayedPlan(privacy: SessionPrivacy, moment: Moment, call: AnalysedCall, leafId?: string): Draft {
+export async function replayedPlan(
+  privacy: SessionPrivacy,
+  moment: Moment,
+  call: AnalysedCall,
+  leafId?: string,
+): Promise<Draft> {
   const replay = replayOf(privacy.analysis, privacy.agentDir, { leafId: leafId ?? call.record.id });
-  const { plan, branch } = replay.upTo(call.record.id);
+  const { plan, branch } = await replay.upTo(call.record.id);
   // Asking for it by number would analyse the rest of the branch, which is not planned yet.
   const planned = replay.planned.callsOn([...moment.path, call.record]).at(-1) as AnalysedCall;
   const request: RequestSize = { ...recordedSize(planned), basis: "simulated", call: null };

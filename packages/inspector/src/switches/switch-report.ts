@@ -20,7 +20,7 @@ const MAX_ENTRIES = 100;
 const MAX_EVIDENCE = 600;
 
 /** A change of model that the session records. */
-export function switchReport(privacy: SessionPrivacy, entryId: string, leafId?: string): SwitchReport {
+export async function switchReport(privacy: SessionPrivacy, entryId: string, leafId?: string): Promise<SwitchReport> {
   const { analysis } = privacy;
   const { tree } = analysis.session;
   const change = switchesOn(analysis, tree.branchThrough(leafId)).find(({ record }) => record.id === entryId);
@@ -29,24 +29,24 @@ export function switchReport(privacy: SessionPrivacy, entryId: string, leafId?: 
 }
 
 /** A call, had it gone to another model. */
-export function whatIfSwitched(privacy: SessionPrivacy, number: number, model: string): SwitchReport {
+export async function whatIfSwitched(privacy: SessionPrivacy, number: number, model: string): Promise<SwitchReport> {
   const { analysis } = privacy;
   const call = analysis.call(number);
   if (!analysis.catalogue.find(model) && model !== call.model) {
     throw new RangeError(`${model} is neither in Pi's catalogue nor in your models.json.`);
   }
   const moment = new Moment(analysis, privacy.pathBefore(call), model);
-  const drafts = draftsOf(privacy, moment, model === call.model ? [call] : []);
+  const drafts = await draftsOf(privacy, moment, model === call.model ? [call] : []);
   const answer = whatIfAnswer(moment, call, drafts);
   return { ...answer, ...comparison(privacy, moment, drafts), call: number, failures: [] };
 }
 
-function recordedReport(privacy: SessionPrivacy, change: Switch, leafId?: string): SwitchReport {
+async function recordedReport(privacy: SessionPrivacy, change: Switch, leafId?: string): Promise<SwitchReport> {
   const { analysis } = privacy;
   const [first] = change.calls;
   const path = first ? privacy.pathBefore(first) : analysis.session.tree.pathTo(change.record.id);
   const moment = new Moment(analysis, path, change.to);
-  const drafts = draftsOf(privacy, moment, change.calls, leafId);
+  const drafts = await draftsOf(privacy, moment, change.calls, leafId);
   const failures = failuresAmong(analysis, change.calls);
   return {
     ...recordedAnswer(change, failures, drafts),
@@ -57,12 +57,12 @@ function recordedReport(privacy: SessionPrivacy, change: Switch, leafId?: string
 }
 
 /** The side that really made the calls is described as recorded, and the other is worked out. */
-function draftsOf(
+async function draftsOf(
   privacy: SessionPrivacy,
   moment: Moment,
   [first, ...rest]: readonly AnalysedCall[],
   leafId?: string,
-): [Draft, Draft | null] {
+): Promise<[Draft, Draft | null]> {
   const stock = (): Draft =>
     imaginedStock(moment, modelViewOf(privacy.analysis.catalogue, moment.to), exposedAt(privacy, moment));
   if (first?.plan || first?.planLost) return [stock(), recordedPlan(privacy, moment, [first, ...rest])];
@@ -73,7 +73,10 @@ function draftsOf(
   const exposure = receipt
     ? withheldAt(privacy, moment, receipt.policy, screenContext(privacy, moment.path, receipt.policy), "estimated")
     : exposedAt(privacy, moment);
-  return [recordedStock(moment, [first, ...rest], exposure), model && replayedPlan(privacy, moment, first, leafId)];
+  return [
+    recordedStock(moment, [first, ...rest], exposure),
+    model && (await replayedPlan(privacy, moment, first, leafId)),
+  ];
 }
 
 function comparison(
