@@ -2,22 +2,27 @@
 
 import { ASSIGNMENT, type Assignment, assignmentAt, isDeclared } from "./assignments.ts";
 import { isEnvName } from "./secret-names.ts";
-import { isLiteral, isRandom, isWords } from "./secret-values.ts";
+import { isCodeWithSymbols, isLiteral, isRandom, isWords } from "./secret-values.ts";
 import type { SecretMatch } from "./secrets.ts";
 
 const CALL =
   /^[A-Za-z_][\w.?!]*[([<](?:$|(?:[A-Za-z_][\w.,]*)?[)\]>][,;]?$|["'])|^(?:process\.env|os\.environ|self\.|args\.)|^=/;
 const EXPRESSION =
   /^[A-Za-z_][\w.?!]*[([<]|^[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+!?$|^\w+\.[A-Z]\w*Key$|^[=>]|^[&*!][A-Za-z_.-]+$/;
-const VERSION = /^(?:\w+:)?[~^<>=v]{0,2}\d+\.\d+\.[\dx]/;
+const VERSION = /^(?:\w+:)?[~^<>=v]{0,2}\d+\.\d+\.(?:\d|x\b)|^workspace:/;
 /** A name in code, or a label, that speaks of a secret. */
 const MENTION = /pass(?:w|phrase)|pwd|hash|token|credential|(?:Str|String|Field|Type|Screen|Value)$/i;
 const NAME_OR_SENTENCE = /^[A-Z]+(?:_[A-Z]+)+$|^[A-Z][A-Za-z]*(?: [A-Za-z]+){3}/;
+/** The word for a password in a translated label. */
+const TRANSLATION =
+  /contraseña|senha|wachtwoord|kennwort|hasło|heslo|lösenord|salasana|şifre|парол|密[码碼]|パスワード|비밀번호/i;
 /** A header, a URN or a grant type, which names a secret and is none. */
-const NAME_OF_A_SECRET = /^urn:|^[Xx]-[\w-]*-[Tt]oken\b|^(?:access|refresh|id)_token$/;
+const NAME_OF_A_SECRET = /^urn:|^[Xx]-[\w-]*-(?:[Tt]oken|[Kk]ey)\b|^(?:access|refresh|id)_token$/;
 /** What leads to a field of a query, a connection string, a command or a log, and not to an argument in code. */
 const BEFORE_A_FIELD = /(?:[?&;]|[^\s,(] ['"]?(?!this\.|self\.)[\w.=-]*)$/;
-const TYPE_NAME = /^[A-Z][A-Za-z]*\d{0,4}(?:Credentials?|Token|Key)$/;
+const TYPE_NAME = /^[&*]?[A-Z][A-Za-z]*\d{0,5}(?:Credentials?|Token|(?:Private|Signing)?Key(?:Pair)?),?$/;
+/** What follows a type or a macro's name in a C header: a function, another macro or a string of bytes. */
+const C_CODE = /[(\\]|^[A-Z\d]+(?:_[A-Z\d]+){2,}$/;
 const FIXTURE = /^(?:test|fake|dummy|mock|wrong|invalid)/i;
 
 export function assignedSecrets(text: string): SecretMatch[] {
@@ -44,6 +49,7 @@ function ruleOf(assignment: Assignment): string | undefined {
 function isSecret(assignment: Assignment): boolean {
   const { name, kind, joint, value, form } = assignment;
   if (form === "phrase") return true;
+  if (isCodeWithSymbols(value) || isType(assignment) || (joint !== "=" && VERSION.test(value))) return false;
   if (kind === "maybePassword") return !isLoose(joint) && isUnmistakable(assignment);
   if (form === "scrambled")
     return (
@@ -52,13 +58,17 @@ function isSecret(assignment: Assignment): boolean {
     );
   if (value.length < 4 || !isLiteral(value)) return false;
   const isLabel = NAME_OR_SENTENCE.test(value) && (kind !== "password" || MENTION.test(value));
-  if (joint !== "=" && (isLabel || VERSION.test(value))) return false;
+  if (joint !== "=" && isLabel) return false;
   if (form !== "quoted" && isDeclared(assignment)) return false;
-  if (form !== "quoted" && TYPE_NAME.test(value)) return false;
   if (isYamlPassword(assignment)) return true;
   if (isCode(value, form) || (form === "quoted" && NAME_OF_A_SECRET.test(value))) return false;
-  if (kind === "vague") return isToken(value, 16) && !(isLoose(joint) && !name.includes("_"));
+  if (kind === "vague") return isToken(value, 16) && (!isLoose(joint) || (name.includes("_") && !C_CODE.test(value)));
   return isEnvSecret(assignment) || isOtherSecret(assignment);
+}
+
+/** As in `private_key: Ed25519PrivateKey`. No password has such a type, and an environment variable has none. */
+function isType({ name, kind, joint, value, form }: Assignment): boolean {
+  return form !== "quoted" && joint.startsWith(":") && kind === "secret" && !isEnvName(name) && TYPE_NAME.test(value);
 }
 
 function isUnmistakable({ value, form }: Assignment): boolean {
@@ -115,7 +125,8 @@ function isOtherSecret(assignment: Assignment): boolean {
   const isTernary = /\? ["']?$/.test(before);
   if (value.length < 6 || isTernary) return false;
   // Code passes passwords around all the time, so a bare word there is taken for a variable.
-  if (form === "quoted") return isRandom(value) || !(MENTION.test(value) || /^[A-Z].* /.test(value));
+  if (form === "quoted")
+    return isRandom(value) || !(MENTION.test(value) || TRANSLATION.test(value) || /^[A-Z].* /.test(value));
   if (MENTION.test(value) && (isIdentifier(value) || name.endsWith(value)) && form !== "envLine") return false;
   if (isRandom(value)) return true;
   if (form === "bare") return joint === "=" && BEFORE_A_FIELD.test(before);
@@ -134,7 +145,7 @@ function isLooseSecret({ name, kind, value, form, before }: Assignment): boolean
     isSql ||
     isNetrc ||
     isOption ||
-    (isRandomWord && !/[<>[\]()]/.test(value) && (name !== "passwd" || form === "quoted"))
+    (isRandomWord && !/[<>[\]()]|-(?:encod|hash|encrypt)ed$/.test(value) && (name !== "passwd" || form === "quoted"))
   );
 }
 

@@ -5,9 +5,12 @@ const STAGE = /_(?:\d{1,2}|prod(?:uction)?|dev(?:elopment)?|stag(?:e|ing)|test|l
 const PASSWORD = /pass(?:word|wd|phrase)$|(?:[_-]|^(?:db|pg|ssh|smtp|require|store))(?:pass|pwd?)$|(?:^|[_-])psk$/i;
 /** These are as often a test's result, a stage of some work or the working directory. */
 const MAYBE_PASSWORD = /^(?:[Pp]ass|[Pp]wd?|PWD)$|[a-z](?:Pass|Pwd)$/;
+/** These are nearly always a route, an action, a label or an error. */
+const ABOUT_A_PASSWORD = /(?:forgot|reset|change|show|hide|invalid|incorrect|wrong)_?password$/i;
 const SECRET =
   /(?:secret|token|credentials?|(?:api|access|secret|private|signing|encryption|master|license|account|client|auth|app)[_-]?key(?:_base|-data)?)$/i;
-const OTHER_MEANING = /public|publishable|(?:first|second|last|next|render|single|multi)[_-]pass$|old_pwd$/i;
+const OTHER_MEANING =
+  /public|publishable|(?:existing|pull)_?secret$|(?:first|second|last|next|render|single|multi)[_-]pass$|old_pwd$/i;
 const VAGUE = /(?:KEY|SALT|AUTH|_PAT)$|(?:^|_)(?:PASSWORD|SECRET|TOKEN|KEY)_/;
 const ABOUT_A_SECRET =
   /_(?:ID|NAME|FILE|PATH|DIR|UR[LI]|ARN|ADDRESS|PREFIX|TYPE|HEADER|REGEX|PATTERN|ALGORITHM|PARAM|RE|MS)$|STORAGE_KEY$/;
@@ -15,7 +18,7 @@ const ABOUT_A_SECRET =
 export function kindOfName(written: string): NameKind | undefined {
   const name = written.replace(STAGE, "");
   if (OTHER_MEANING.test(name)) return undefined;
-  if (PASSWORD.test(name)) return "password";
+  if (PASSWORD.test(name)) return ABOUT_A_PASSWORD.test(name) ? "maybePassword" : "password";
   if (MAYBE_PASSWORD.test(name)) return "maybePassword";
   if (SECRET.test(name)) return "secret";
   // Docker and npm keep an encoded password under `auth`.

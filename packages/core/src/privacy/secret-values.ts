@@ -5,11 +5,24 @@ const REFERENCE =
 const STAND_IN =
   /^(?:[<{[(][\w{[( .|-]*[>}\])]*,?$|[Yy]our[\W_]|YOUR)|^\.\.\.|\.\.\.$|[…•]|REDACTED|EXAMPLE|x{5}|\*{3}/;
 const COMMON_WORD =
-  /^(?:pass(?:word|wd)?|pwd|secret|token|key|changeme|example|test|dummy|none|null|undefined|true|false|string|postgres|root|admin|user|x-oauth-basic|required|optional|enabled|disabled|boolean|unknown|identifier|inherit)$/i;
+  /^(?:pass(?:word[12]?|wd)?|pwd|secret|token|key|changeme|example|test|dummy|none|null|undefined|true|false|string|postgres|root|admin|user|x-oauth-basic|required|optional|enabled|disabled|boolean|unknown|identifier|inherit)$/i;
 
 /** False for a variable, a path, a stand-in and a well-known default. */
 export function isLiteral(value: string): boolean {
   return !REFERENCE.test(value) && !STAND_IN.test(value) && !COMMON_WORD.test(value);
+}
+
+/** Symbols make these look like strong passwords. */
+const CODE_WITH_SYMBOLS = [
+  /^@(?:[a-z_]+\.)*[a-z_]*(?:password|secret|token|key)@?,?$/i, // A variable in Ruby, SQL or Maven.
+  /^(?::[a-z_]+|#\{[a-zA-Z_.]+\}|%env\([\w:]+\)%|\$[a-z_]+\[\w+\])[,;]?$/, // A symbol, an interpolation or a list's item.
+  /^[A-Za-z][a-z][A-Za-z_]+(?:::[a-z_]{3,}\w*\(|->[a-z_]{3})/, // A call or a member in Rust, C++ or PHP.
+  /^(?:required|nullable|sometimes)\|[a-z]{3}/, // Laravel's validation rules.
+  /^\(\d+m?s\)$/, // A test's duration.
+];
+
+export function isCodeWithSymbols(value: string): boolean {
+  return CODE_WITH_SYMBOLS.some((pattern) => pattern.test(value));
 }
 
 /** Whether a value mixes letters and digits, or changes case too often to be words. */

@@ -136,6 +136,14 @@ test.each([
   ["password: &shared @", "sunshine"],
   ['password = """@"""', "sunshine"],
   ["A=1\0DB_PASSWORD=@\0B=2", "sunshine"],
+  ["JWT_SECRET=@", "MySuperSecretKey"],
+  ["  JWT_SECRET: @", "MySuperSecretKey"],
+  ["jwt.secret=@", "MySuperSecretKey"],
+  ["db:\n  password: @", "Prod2024Token"],
+  ["Server=a;Password=@;User=b", "Prod2024Token"],
+  ["RESET_PASSWORD=@", random(12)],
+  ["password: @", "@dm1n-Kq9z"],
+  ['"password": "@"', "Contraseña24"],
 ])("finds the value in %j", (form, value) => expect(found(form.replace("@", () => value))).toEqual([value]));
 
 const paint = (text: string) => `\x1b[01;31m\x1b[K${text}\x1b[m\x1b[K`;
@@ -251,6 +259,17 @@ test.each([
   `printf("user=%s password=%s\\n", user, password); url = "password=\${encode(pw)}@\${host}"`,
   "--- PASS: TestLogin2 (0.01s)\nPASS src/a1.test.ts\npass: true\npwd: /srv/app2/x9Kd82mf",
   "docker run -p 8080:8080 shop; mkdir -p build/out; ssh -p 2222 db; src/a.ts:1234:case:b:go();",
+  "  private_key: &Ed25519KeyPair,\n  signing_key: Ed25519PrivateKey\n",
+  "password: @password\npassword = @user.password\npassword: :required\nSET password = @Password",
+  "password=@db.password@\npassword=#{password}\npassword: '%env(DB_PASSWORD)%'\n$password = $argv[1];",
+  "'password' => 'required|min:8|confirmed',\n'password' => Hash::make($request->password),",
+  "password = Password::new(raw)?;\ncreate_user(\n    password=password1,\n)",
+  "existingSecret: postgres-credentials\nimagePullSecret: registry-creds",
+  '"password": "Contraseña", "confirmPassword": "请再次输入密码", "showPassword": "Mostrar"',
+  'RESET_PASSWORD = "auth/RESET_PASSWORD"\nINVALID_PASSWORD = "Invalid password"\nWRONG_PASSWORD = 1003',
+  "  '@inquirer/password': 4.0.10(@types/node@22.13.10)\n  '@shop/password': workspace:*",
+  "  ✓ rejects a wrong password (1234ms)\nThe password is base64-encoded.",
+  "EVP_PKEY *d2i_PrivateKey(int type);\n#define CKA_NETSCAPE_PKCS8_SALT CKA_NSS_PKCS8_SALT",
 ])("leaves %j alone", (text) => expect(found(text)).toEqual([]));
 
 test("a comment cannot turn scanning off", () => {
