@@ -16,7 +16,7 @@ export interface SessionHeader {
   format?: string;
 }
 
-/** Where a read stopped. Plain JSON, of a size that does not grow with the file. */
+/** Where a read stopped. Plain JSON, which grows by about five bytes an entry. */
 export interface Cursor {
   offset: number;
   /** The line that `offset` is on. */
@@ -29,6 +29,8 @@ export interface Cursor {
   afterLoss: boolean;
   /** The first ids that entries name as their parent and that are not in the file. They may yet be appended. */
   absentParents: string[];
+  /** An `IdSieve` of the entries that have been read. */
+  ids: string;
   header: SessionHeader | null;
   /** From oh-my-pi's line above the header. */
   title: string;
@@ -46,6 +48,7 @@ export function startCursor(): Cursor {
     last: null,
     afterLoss: false,
     absentParents: [],
+    ids: "",
     header: null,
     title: "",
     problems: [],

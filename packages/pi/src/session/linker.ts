@@ -1,6 +1,7 @@
 import type { Cursor } from "./cursor.ts";
 import { type Entry, ordinalId, toEntry } from "./entry.ts";
 import { asText, type Fields } from "./fields.ts";
+import { IdSieve } from "./id-sieve.ts";
 import { MAX_PROBLEMS, report } from "./problems.ts";
 import { isMisnamed } from "./unknown-fields.ts";
 
@@ -22,12 +23,14 @@ export class KnownIds {
 
 /** Gives each record a unique id and an earlier parent, so that whatever the file holds, the entries form a tree. */
 export class Linker {
+  readonly sieve: IdSieve;
   readonly #cursor: Cursor;
   #known = new KnownIds();
   #readEarlier: (() => KnownIds) | null;
 
-  /** A resumed read knows only the last id. It calls `readEarlier` if a record does more than follow that one. */
+  /** A resumed read knows only the last id. It calls `readEarlier` unless a record is new and follows that one. */
   constructor(cursor: Cursor, readEarlier: (() => KnownIds) | null) {
+    this.sieve = new IdSieve(cursor.ids);
     this.#cursor = cursor;
     this.#readEarlier = readEarlier;
   }
@@ -65,7 +68,8 @@ export class Linker {
     const cursor = this.#cursor;
     const rawId = asText(raw.id);
     const follows = !rawId || (raw.parentId === cursor.last?.rawId && raw.parentId !== rawId);
-    const known = follows ? this.#known : this.known;
+    const mayRepeat = this.#readEarlier !== null && rawId !== "" && this.sieve.mayBeEarlier(rawId);
+    const known = follows && !mayRepeat ? this.#known : this.known;
     const earlier = known.entries.get(rawId);
     cursor.ordinal++;
     if (
@@ -84,6 +88,7 @@ export class Linker {
     const entry = toEntry(raw, id, parentId);
     if (cursor.problems.length > 0) this.#redirect(entry);
     if (isMisnamed(entry)) report(cursor.problems, line, "unknownType");
+    if (rawId && !earlier) this.sieve.add(rawId);
     if (rawId) this.#known.entries.set(rawId, { id, rawParentId: raw.parentId, timestamp: raw.timestamp, length });
     cursor.last = { id, rawId };
     cursor.afterLoss = false;

@@ -1,4 +1,5 @@
 import { billedPromptTokens, promptTokens } from "@plimsoll/core/history/message";
+import { parseJson } from "@plimsoll/core/history/parse-json";
 import { emptySummary } from "@plimsoll/engine/index/indexer";
 import type { EntryPlace, Listing, SessionFormat, SessionSummary } from "@plimsoll/engine/index/records";
 import { fingerprintOf, type Spend } from "@plimsoll/engine/index/spend";
@@ -13,7 +14,11 @@ import { openingAfter } from "./title.ts";
 
 const CURVE_POINTS = 32;
 
+/** Raise it when a stored cursor changes its shape or meaning. Each file is then read whole when it next grows. */
+const PROGRESS_VERSION = 1;
+
 interface Progress {
+  version: number;
   reader?: Cursor;
   /** The model in use, which pays for summaries and tools' own calls. */
   model: string;
@@ -68,7 +73,7 @@ function list(
 ): { listing: Listing; added: EntryPlace[] } {
   const summary = before ? structuredClone(before.summary) : emptySummary();
   const spend = [...(before?.spend ?? [])];
-  const progress: Progress = before ? JSON.parse(before.cursor) : { model: "unknown" };
+  const progress: Progress = before ? JSON.parse(before.cursor) : { version: PROGRESS_VERSION, model: "unknown" };
   const added: EntryPlace[] = [];
   const { header, title, problems, cursor } = readSession(
     path,
@@ -102,8 +107,8 @@ function list(
 export const piFormat: SessionFormat = {
   list,
   canResume(path, { cursor }): boolean {
-    const { reader }: Progress = JSON.parse(cursor);
-    return !reader || changeSince(path, reader) !== "rewritten";
+    const { version, reader } = (parseJson(cursor) ?? {}) as Partial<Progress>;
+    return version === PROGRESS_VERSION && reader !== undefined && changeSince(path, reader) !== "rewritten";
   },
   textsAt: (path, places) => loadEntries(path, places).map((entry) => entry && entryText(entry)),
 };

@@ -246,6 +246,53 @@ test("reading a file as it grows, by any bytes at a time, equals reading it whol
   }
 });
 
+test("however ids repeat, dangle or loop, a read that is resumed at any lines equals a whole one", async () => {
+  const id = fc.constantFrom("a", "b", "c", "d", "e");
+  const step = fc.record({
+    id,
+    parent: fc.oneof(fc.constant("last"), id, fc.constant(null)),
+    shape: fc.constantFrom("whole", "whole", "whole", "other", "torn", "glued", "compaction", "idless"),
+    pauses: fc.boolean(),
+  });
+  const path = fileWith("");
+  const property = fc.property(fc.array(step, { maxLength: 9 }), (steps) => {
+    writeFileSync(path, jsonLines([header()]));
+    let resumed = read(path);
+    for (const [at, { id, parent, shape, pauses }] of steps.entries()) {
+      const row = { ...e1, id, parentId: parent === "last" ? (steps[at - 1]?.id ?? null) : parent };
+      const shapes = {
+        whole: row,
+        other: { ...row, timestamp: e4.timestamp },
+        torn: half(row),
+        glued: half(e2) + JSON.stringify(row),
+        compaction: { ...row, type: "compaction", summary: "s", firstKeptEntryId: "b" },
+        idless: withoutIds(row),
+      };
+      appendFileSync(path, jsonLines([shapes[shape]]));
+      if (!pauses && at < steps.length - 1) continue;
+      const resumes = changeSince(path, resumed.cursor) === "appended";
+      const next = read(path, resumes ? resumed.cursor : undefined);
+      resumed = { ...next, entries: [...(resumes ? resumed.entries : []), ...next.entries] };
+    }
+    const whole = read(path);
+    expect([resumed.entries, resumed.found, resumed.cursor.last]).toEqual([
+      whole.entries,
+      whole.found,
+      whole.cursor.last,
+    ]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test.each([1, 300])("an id that is repeated by the last of %i appended entries is renamed", (count) => {
+  const rows = chain(Array.from({ length: count + 2 }, () => user("a")));
+  const path = fileWith(jsonLines([header(), ...rows.slice(0, 2)]));
+  const { cursor } = read(path);
+  appendFileSync(path, jsonLines([...rows.slice(2, -1), { ...rows.at(-1), id: "e1" }]));
+  const { links, found } = read(path, cursor);
+  expect([links.at(-1), found]).toEqual([`e${count + 1}>e1~${count + 2}`, [`${count + 3} repeatedId`]]);
+});
+
 test("a rewrite or a truncation is told from an append", () => {
   const path = fileWith(jsonLines(format1));
   const { cursor } = read(path);

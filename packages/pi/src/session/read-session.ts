@@ -42,7 +42,9 @@ export function readSession(path: string, visit: EntryVisitor, from?: Cursor): S
   return withFile(path, (fd) => {
     const { size, mtimeMs } = fstatSync(fd);
     const cursor = from ? structuredClone(from) : startCursor();
-    const torn = new Scan(fd, cursor, visit, size).read();
+    const scan = new Scan(fd, cursor, visit, size);
+    const torn = scan.read();
+    cursor.ids = scan.ids;
     cursor.file = { size, modifiedAt: mtimeMs, fingerprint: fingerprintOf(fd, cursor.offset) };
     const problems = cursor.problems.toSorted((a, b) => a.line - b.line);
     if (!cursor.header && !cursor.last) problems.splice(0, problems.length, problemAt(1, "notASession"));
@@ -97,6 +99,10 @@ class Scan {
     this.#cursor = cursor;
     this.#visit = visit;
     this.#linker = new Linker(cursor, cursor.offset > 0 ? () => this.#readEarlierIds() : null);
+  }
+
+  get ids(): string {
+    return this.#linker.sieve.toString();
   }
 
   /** Returns whether the last line is torn. The cursor then stays before it. */
