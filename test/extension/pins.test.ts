@@ -89,6 +89,18 @@ test("a pin from before the first message outlasts quitting, and is in the sessi
   expect(readFileSync(await pi.sessionFile(), "utf8")).toContain('"text":"Rhyme"');
 });
 
+test("a pin from before the first message is not sent in another project's session of the same id", async () => {
+  const [home, args] = [scratchFolder(), ["--session-id", "main"]];
+  await using first = await startWithPlimsoll({ home, args });
+  await first.command("/context pin Answer in Welsh");
+  await first.command("/context pin --scope branch Rhyme");
+  await first.stop();
+  await using other = await startWithPlimsoll({ args, env: { PI_CODING_AGENT_DIR: first.agentDir } });
+  expect(await other.command("/context pins")).not.toMatch(/Welsh|Rhyme/);
+  await using again = await startWithPlimsoll({ home, args });
+  expect((await ask(again, "One.")).match(/Welsh|Rhyme/g)).toEqual(["Welsh", "Rhyme"]);
+});
+
 test("a record that reached the journal unchecked is still filtered", async () => {
   await using pi = await startWithPlimsoll();
   const text = "Sign in with DB_PASSWORD=Zq8vK2mX9wLp for [ds4:local-only]Aardvark[/ds4:local-only]";

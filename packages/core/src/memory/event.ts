@@ -15,6 +15,8 @@ const common = {
    * records, so set this on any change to a record of session or branch scope but a removal.
    */
   session: idSchema.optional(),
+  /** The project of that session. Sessions that the user names may have the same id in several. */
+  project: z.string().optional(),
 };
 
 const said = { target: idSchema, content: contentSchema, sources: z.array(sourceSchema) };

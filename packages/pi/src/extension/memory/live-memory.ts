@@ -158,13 +158,13 @@ export class LiveMemory {
       individual.commit(changes, this.#read().events);
     } else if (isOwn && isSafe) this.#append(stamp(changes, this.state(), STAMPER));
     else {
-      const session = isLocal ? this.sessionId : undefined;
+      const address = isLocal && { session: this.sessionId, project: isOwn ? this.project : undefined };
       const events = this.shared.commit(
-        changes.map((change) => ({ ...change, session })),
+        changes.map((change) => ({ ...change, ...address })),
         this.#read().events,
       );
       // The session has its own too, so that they go wherever its file is copied.
-      if (isOwn && isLocal) this.#append(events.map(({ session: _, ...event }) => event));
+      if (isOwn && isLocal) this.#append(events.map(({ session: _, project: __, ...event }) => event));
     }
   }
 
@@ -227,7 +227,9 @@ export class LiveMemory {
       return isOfSession && !this.#lineageOf().has(source.sessionId ?? "") && !lends(source.sessionId);
     };
     const lent = this.siblings.flatMap(({ sessionId, events }) => (lends(sessionId) ? events : []));
-    const meant = [...shared, ...individual].filter((event) => isMeantFor(event, this.#lineageOf()));
+    const meant = [...shared, ...individual].filter(
+      (event) => (event.project ?? this.project) === this.project && isMeantFor(event, this.#lineageOf()),
+    );
     const events = [...own, ...[...lent, ...meant].filter((event) => !isWithheld(event))];
     const state = reduce(events);
     const standing = [...state.records.values()].filter(

@@ -21,7 +21,8 @@ export function scopeOf(session: LiveSession, name: string): Scope {
   if (name === "session") return { kind: name };
   if (name === "branch") {
     const entryId = session.adapter.context.sessionManager.getLeafId();
-    return entryId ? { kind: name, entryId } : { kind: "session" };
+    // Until Pi saves the session it has one branch, whose entries are lost if the user quits.
+    return entryId && !memory.isUnsaved ? { kind: name, entryId } : { kind: "session" };
   }
   if (name === "project") {
     if (!memory.isTrusted) throw new Error("Project scope needs a project that Pi trusts.");
