@@ -28,6 +28,15 @@ it("skips a torn or damaged line, and keeps what is written after it", () => {
   expect(readJournal(path)).toEqual([first, second]);
 });
 
+it("copies the records around a fold whose text is damaged, as a fork does", () => {
+  const [parent, fork] = ["a", "b"].map((id) => journalPath(scratchFolder(), id));
+  const [call, fold] = ["call", "fold"].map((wanted) => records().find(({ type }) => type === wanted));
+  appendToJournal(parent, [call]);
+  appendFileSync(parent, `\n${JSON.stringify({ ...fold, notes: "x" })}`);
+  appendToJournal(fork, readJournal(parent));
+  expect(readJournal(fork)).toEqual([call, { ...fold, notes: [[], []] }]);
+});
+
 it("refuses a later format by name", () => {
   const path = journalPath(scratchFolder(), "a");
   appendToJournal(path, []);

@@ -86,17 +86,17 @@ function decode(line: string): JournalRecord | { format: string } {
   return {
     ...stored,
     // A resumed session renders only its last fold, so the others are never inflated.
-    get notes(): unknown {
+    get notes(): FoldRecord["notes"] {
       return inflated(stored.notes);
     },
   } as FoldRecord;
 }
 
-/** Undefined if it is damaged. That fold then fails to render, like any other damaged record. */
-function inflated(base64: string): unknown {
+/** Empty if it is damaged. That fold then fails its checksum, like any other damaged record, and can still be copied. */
+function inflated(base64: string): FoldRecord["notes"] {
   try {
     return JSON.parse(inflateRawSync(Buffer.from(base64, "base64")).toString());
   } catch {
-    return undefined;
+    return [[], []];
   }
 }
