@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { emptyTally } from "@plimsoll/core/quality/tally";
 import { storedTally, storeSamples } from "@plimsoll/engine/quality/sample-store";
@@ -91,10 +91,12 @@ describe("the quality samples", () => {
       "garbled in their table": (path) => garble(path, "samples"),
       "damaged inside a row": (path) => execute(path, "UPDATE samples SET tally = substr(tally, 2)"),
     }),
-  )("are named and counted afresh if their file is %s", (_, damage) => {
+  )("are set aside, named and counted afresh if their file is %s", (_, damage) => {
     const { path, told, store, calls } = stored();
     damage(path);
+    const damaged = readFileSync(path);
     expect(calls()).toBe(0);
+    expect(readFileSync(/kept as (.*)\.$/.exec(told[0])[1]).equals(damaged)).toBe(true);
     store();
     expect([calls(), told]).toEqual([1, [expect.stringContaining(`${path} was damaged (`)]]);
   });

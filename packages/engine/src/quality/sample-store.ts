@@ -23,7 +23,8 @@ type OnReplaced = OpenOptions["onReplaced"];
 /** It runs on Pi's thread, so it throws at once if another process holds the lock. */
 function withSamples<Result>(agentDir: string, onReplaced: OnReplaced, use: (db: Database) => Result): Result {
   const path = samplesPath(agentDir);
-  const file = new CacheFile(path, (how) => openCacheDatabase(path, MIGRATIONS, how), { lockWaitMs: 0, onReplaced });
+  const options = { lockWaitMs: 0, keepsDamaged: true, onReplaced };
+  const file = new CacheFile(path, (how) => openCacheDatabase(path, MIGRATIONS, how), options);
   try {
     return file.useOrRenew(use);
   } finally {

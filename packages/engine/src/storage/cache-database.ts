@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, rmSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import type Sqlite from "better-sqlite3";
@@ -10,7 +10,9 @@ const LOCK_WAIT_MS = 30_000;
 export interface OpenOptions {
   /** How long a statement waits for another process's lock. It blocks the thread meanwhile. */
   lockWaitMs?: number;
-  /** Told, in a sentence for the user, when a corrupt file has been deleted. */
+  /** For rows that cannot be made again: a corrupt file is then renamed, and not deleted. */
+  keepsDamaged?: boolean;
+  /** Told, in a sentence for the user, when a corrupt file has been replaced. */
   onReplaced?(notice: string): void;
 }
 
@@ -45,9 +47,14 @@ export function deleteCacheDatabase(path: string): void {
   for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
 }
 
-export function discardDamaged(path: string, cause: unknown, { onReplaced }: OpenOptions): void {
+export function discardDamaged(path: string, cause: unknown, { keepsDamaged, onReplaced }: OpenOptions): void {
+  const aside = `${path}.damaged-${Date.now()}`;
+  for (const suffix of keepsDamaged ? ["-wal", ""] : []) {
+    if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
+  }
   deleteCacheDatabase(path);
-  onReplaced?.(`${path} was damaged (${(cause as Error).message}), and has been started afresh.`);
+  const kept = keepsDamaged ? ` The old one is kept as ${aside}.` : "";
+  onReplaced?.(`${path} was damaged (${(cause as Error).message}), and has been started afresh.${kept}`);
 }
 
 /** SQLite has no checksums, so it does not notice damage inside a value. */
@@ -106,7 +113,7 @@ function createPrivately(path: string): void {
   }
 }
 
-/** Opens a database that holds nothing that the user stored, so a corrupt one is replaced. */
+/** Opens a database that Plimsoll can do without, so a corrupt one is replaced. */
 export function openCacheDatabase(path: string, migrations: Migrations, options: OpenOptions = {}): Database {
   try {
     return open(path, migrations, options.lockWaitMs);

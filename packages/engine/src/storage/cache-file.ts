@@ -19,7 +19,7 @@ export class CacheFile<Store extends { close(): unknown }> {
     [this.path, this.#open, this.#options] = [path, open, options];
   }
 
-  /** A file that proves corrupt is deleted before the error is thrown, and the next use starts afresh. */
+  /** A file that proves corrupt is discarded before the error is thrown, and the next use starts afresh. */
   use<Result>(run: (store: Store) => Result): Result {
     if (this.#connection?.inode !== inodeOf(this.path)) this.close();
     try {
