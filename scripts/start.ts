@@ -1,9 +1,8 @@
 import { execFile } from "node:child_process";
-import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { hasDisplay } from "../apps/cli/src/desktop-app.ts";
 import { fromRoot } from "./bootstrap/project.js";
-import { buildOrExit } from "./steps.ts";
+import { buildOrExit, runCommand } from "./steps.ts";
 
 const SILENT_FOR_MS = 2000;
 const DOWNLOAD_LIMIT_MS = 5 * 60_000;
@@ -19,9 +18,4 @@ async function fetchElectron(): Promise<void> {
 const args = process.argv.slice(2);
 buildOrExit();
 if (hasDisplay() && !args.some((arg) => /^--(browser|no-open|port|help)\b/.test(arg))) await fetchElectron();
-
-// npm moves to the project's root, but a relative PATH means one in the user's folder.
-process.chdir(process.env.INIT_CWD ?? ".");
-const cli = fromRoot("dist/cli.js");
-process.argv = [process.execPath, cli, "open", ...args];
-await import(pathToFileURL(cli).href);
+await runCommand(["open", ...args]);
