@@ -31,6 +31,15 @@ it("has doctor fail while a mistake holds privacy at its strictest", () => {
   expect(json("doctor")).toContainEqual({ name: "settings", status: "failed", detail });
 });
 
+it("has doctor say that secrets are sent when DS4's file turns privacy off, until it is turned on", () => {
+  const { home, run, json } = setUp();
+  const said = () => json("doctor").find(({ name }) => name === "settings").detail;
+  fileWith('{ "privacy": { "enabled": false } }', join(home, "agent", "ds4-context.json"));
+  expect(said()).toContain("Privacy is off (privacy.enabled), so secrets are sent.");
+  run("config", "set", "privacy.enabled", "true");
+  expect(said()).toBe(`All of ${join(home, "agent", "plimsoll.json")} applies.`);
+});
+
 it("prints a JSON Schema that takes a partial file and refuses a typo", () => {
   const schema = z.fromJSONSchema(setUp().json("config", "schema"));
   const files = [{ $schema: "a.json", context: { maxImages: 1 } }, { context: { maxImage: 1 } }];

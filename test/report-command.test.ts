@@ -50,7 +50,7 @@ it.each([
   [["--out", "a.pdf"], "does not say which format"],
   [["--out", "gone/a.md"], "There is no folder"],
   [["--json", "--format", "csv"], "needs --out"],
-  [["notes.md"], "is not a Pi session file"],
+  [["notes.md"], "is not a Pi session in UTF-8 JSON Lines"],
 ])("refuses %j, naming the cause", (args, cause) => {
   expect(home().report(...args)).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining(cause) });
 });

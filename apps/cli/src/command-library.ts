@@ -22,7 +22,7 @@ export function commandLibrary(): Library {
 /** Adds the session that a command's argument names, wherever it is, and returns its path. */
 export async function addSession(library: Library, name: string): Promise<string> {
   const path = await resolveSession(name);
-  if (!holdsSession(path)) throw new Error(`${path} is not a Pi session file.`);
+  if (!holdsSession(path)) throw new Error(`${path} is not a Pi session in UTF-8 JSON Lines.`);
   library.open(path);
   return path;
 }

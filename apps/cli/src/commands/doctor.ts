@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { Settings } from "@plimsoll/core/config/schema";
 import { type Corpus, scoreCase } from "@plimsoll/core/quality/corpus";
 import { figuresOf, rateText } from "@plimsoll/core/quality/metrics";
 import { sumOfTallies } from "@plimsoll/core/quality/tally";
@@ -27,14 +28,23 @@ function checkInstallation(): Finding {
   return { status: "ok", detail: `Built, and running on Node ${process.versions.node}.` };
 }
 
+/** A file of DS4's may have turned these off, and nothing else would say that secrets are being sent. */
+function switchedOff({ enabled, privacy }: Settings): string[] {
+  if (!enabled) return ["The extension is off (enabled), so nothing is planned and secrets are sent."];
+  if (!privacy.enabled) return ["Privacy is off (privacy.enabled), so secrets are sent."];
+  return privacy.redactSecrets ? [] : ["Redaction is off (privacy.redactSecrets), so secrets are sent."];
+}
+
 function checkSettings(): Finding {
-  const { files, notices, origins } = settingsHere().current();
+  const { settings, files, notices, origins } = settingsHere().current();
+  const off = switchedOff(settings);
   if (notices.length > 0) {
     const isHeldStrict = origins.some(({ source }) => source === "strictest");
-    return { status: isHeldStrict ? "failed" : "warning", detail: notices.join(" ") };
+    return { status: isHeldStrict ? "failed" : "warning", detail: [...off, ...notices].join(" ") };
   }
   const read = files.filter(({ content }) => content.kind !== "absent").map(({ path }) => path);
-  return { status: "ok", detail: read.length > 0 ? `All of ${read.join(" and ")} applies.` : "The defaults apply." };
+  const applies = read.length > 0 ? `All of ${read.join(" and ")} applies.` : "The defaults apply.";
+  return { status: "ok", detail: [applies, ...off].join(" ") };
 }
 
 function checkIndex(): Finding {
