@@ -6,7 +6,7 @@ import { Button } from "../components/button.tsx";
 import { SegmentedControl } from "../components/segmented-control.tsx";
 import { Select } from "../components/select.tsx";
 import { ShowMore } from "../components/show-more.tsx";
-import { projectName } from "../format/names.ts";
+import { projectNames } from "../format/names.ts";
 import { countOf, formatCount } from "../format/numbers.ts";
 import { href, type QualityRoute } from "../routing/route.ts";
 import { scopeLabel } from "../sessions/session-scope.ts";
@@ -42,26 +42,30 @@ function groupsBy(view: QualityView, by: Grouping): QualityGroup[] {
   return { project: view.byProject, model: view.byModel, week: view.byWeek.toReversed() }[by];
 }
 
-function nameOf(by: Grouping, name: string): string {
-  return by === "week" ? `Week of ${scopeLabel({ by: "day", name })}` : scopeLabel({ by, name });
+function namerOf(view: QualityView, by: Grouping): (name: string) => string {
+  if (by === "week") return (name) => `Week of ${scopeLabel({ by: "day", name })}`;
+  if (by === "model") return (name) => name;
+  const names = projectNames(view.byProject.map(({ name }) => name));
+  return (cwd) => names.get(cwd) ?? cwd;
 }
 
 /** The group that `in`, such as `week:2026-01-05`, narrows the sessions to. */
 function chosenGroup(view: QualityView, text = ""): { label: string; keys: Set<string> } | undefined {
   const [, by, name] = /^(project|model|week):(.*)$/s.exec(text) ?? [];
   const group = by && groupsBy(view, by as Grouping).find((each) => each.name === name);
-  return group ? { label: nameOf(by as Grouping, group.name), keys: new Set(group.sessionKeys) } : undefined;
+  return group ? { label: namerOf(view, by as Grouping)(group.name), keys: new Set(group.sessionKeys) } : undefined;
 }
 
-function sessionLines({ sessions }: QualityView, { params }: QualityRoute, only: Set<string> | undefined): Line[] {
+function sessionLines(view: QualityView, { params }: QualityRoute, only: Set<string> | undefined): Line[] {
   const trial = params?.set ? { view: "plimsoll", set: params.set } : {};
-  return sessions
+  const projectOf = namerOf(view, "project");
+  return view.sessions
     .filter(({ key }) => only?.has(key) ?? true)
     .map(({ key, title, cwd, figures, copiedCalls, unscoredCalls }) => ({
       link: href({ screen: "session", key, tab: "quality", ...trial }),
       name: title,
       note: [
-        projectName(cwd),
+        projectOf(cwd),
         ...(copiedCalls > 0 ? [`${formatCount(copiedCalls)} copied`] : []),
         ...(unscoredCalls > 0 ? [`${formatCount(unscoredCalls)} not scored`] : []),
       ].join(" · "),
@@ -70,9 +74,10 @@ function sessionLines({ sessions }: QualityView, { params }: QualityRoute, only:
 }
 
 function groupLines(view: QualityView, route: QualityRoute, by: Grouping): Line[] {
+  const nameOf = namerOf(view, by);
   return groupsBy(view, by).map(({ name, sessionKeys, figures }) => ({
     link: href(qualityWith(route, { by: undefined, in: `${by}:${name}` })),
-    name: nameOf(by, name),
+    name: nameOf(name),
     note: countOf(sessionKeys.length, "session"),
     figures,
   }));

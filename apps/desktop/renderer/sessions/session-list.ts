@@ -1,5 +1,5 @@
 import type { SessionRow } from "@plimsoll/inspector/api/library-views";
-import { projectName } from "../format/names.ts";
+import { projectNames } from "../format/names.ts";
 
 /** What a session adds to a total: a fork's copy of its parent's spend is counted with the parent. */
 export function ownCost(session: SessionRow): number {
@@ -101,10 +101,10 @@ export function groupByProject(sessions: readonly SessionRow[], { column, descen
   const value = SORT_VALUES[column];
   const sorted = sessions.toSorted((a, b) => sign * compareValues(value(a), value(b)) || compareValues(a.key, b.key));
   const byFolder = Map.groupBy(sorted, (session) => session.cwd);
-  const byName = Map.groupBy(byFolder.keys(), projectName);
+  const names = projectNames(byFolder.keys());
   const projects = [...byFolder].map(([cwd, members]) => ({
     cwd,
-    name: byName.get(projectName(cwd))?.length === 1 ? projectName(cwd) : cwd.split(/[\\/]/).slice(-2).join("/"),
+    name: names.get(cwd) ?? cwd,
     sessions: nestForks(members),
     calls: members.reduce((sum, session) => sum + ownCalls(session), 0),
     cost: members.reduce((sum, session) => sum + ownCost(session), 0),
