@@ -23,8 +23,11 @@ export interface Charge {
   prices: CachePrices;
 }
 
-/** The baseline compacts as Pi does by default: near the window, down to a recent tail and a summary. */
-export const BASELINE = { reserve: 16_384, kept: 25_000 };
+/**
+ * The baseline compacts as Pi does by default: near the window, down to a recent tail and a summary. Pi cuts between
+ * messages, so in a window too small for its reserve it compacts only once a `step` has gathered before that tail.
+ */
+export const BASELINE = { reserve: 16_384, kept: 25_000, step: 500 };
 
 /** For a branch whose calls so far were not planned. */
 export function openAccount(branch: Branch, prices: CachePrices): Account {
@@ -40,8 +43,9 @@ export function openAccount(branch: Branch, prices: CachePrices): Account {
 
 /** How much of the history the baseline has dropped before a call, given how much it had before the last. */
 export function baselineDrop(dropped: number, wholeTokens: number, window: number): number {
-  const limit = Math.max(window - BASELINE.reserve, window / 2);
-  return wholeTokens - dropped > limit ? wholeTokens - Math.min(BASELINE.kept, limit) : dropped;
+  const kept = Math.min(BASELINE.kept, window);
+  const limit = Math.max(window - BASELINE.reserve, kept + BASELINE.step);
+  return wholeTokens - dropped > limit ? wholeTokens - kept : dropped;
 }
 
 export function charge(account: Account, { tokens, cached, wholeTokens, cacheAlive, window, prices }: Charge): Account {

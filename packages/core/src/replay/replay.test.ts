@@ -68,6 +68,16 @@ it("loses the cache in a recorded pause, unless told that it never expires", () 
   expect([cold(replayed(paused)), cold(replayed(paused, { cacheExpires: false }))]).toEqual([2, 1]);
 });
 
+it("claims no saving in a small window while Pi has nothing to compact", () => {
+  const calls = replayed(work(60), { model: modelOf(32_000) });
+  const early = calls.slice(
+    0,
+    calls.findIndex(({ plan }) => plan.cause),
+  );
+  expect(early.at(-1)?.stock.tokens).toBeGreaterThan(18_000);
+  expect(early.map(({ stock }) => stock)).toEqual(early.map(({ planned }) => planned));
+});
+
 it("keeps both sides inside the window of another model, and charges Pi alone for its summaries", () => {
   const calls = replayed(work(300), { model: modelOf(64_000, { key: "other/small" }) });
   expect(new Set(calls.map(({ reply }) => reply.model))).toEqual(new Set(["other/small"]));

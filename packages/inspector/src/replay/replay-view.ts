@@ -95,7 +95,7 @@ function assumptionsOf({ trial, rankingNotice, recorded: { catalogue } }: Sessio
       : `Calls are made at the recorded times, and the prompt cache expires after ${lifetimes} unused.`,
     "Pi alone compacts as it nears the window, and pays for the summary call's input. Plimsoll cancels those compactions. One that was made with room to spare stays in both, at no cost.",
     ...(models.some(({ contextWindow }) => contextWindow < BASELINE.reserve + BASELINE.kept)
-      ? ["In so small a window Pi alone compacts on most calls, so its figure is rough."]
+      ? ["In so small a window Pi alone compacts every few calls once it is full, so its figure is rough."]
       : []),
     ...(rankingNotice ? [rankingNotice] : []),
     "Replies and cache warming are left out of every total.",
