@@ -113,7 +113,10 @@ export function activate(pi: ExtensionAPI, incompatibility: string | undefined):
   pi.on("agent_end", catchUp);
   pi.on(
     "session_compact",
-    guarded(({ upkeep }) => upkeep.indexSoon()),
+    guarded(({ upkeep, coordinator, adapter }) => {
+      coordinator?.afterCompaction(adapter.context);
+      upkeep.indexSoon();
+    }),
   );
 }
 

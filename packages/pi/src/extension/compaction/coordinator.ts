@@ -8,7 +8,7 @@ import { AFTER_OVERFLOW } from "@plimsoll/core/adapter/overflow";
 import { idleCut, type Need, needOf } from "@plimsoll/core/compaction/need";
 import type { LiveSession } from "../live-session.ts";
 import { growthOf } from "./assignment.ts";
-import { Run } from "./run.ts";
+import { noticesOf, Run } from "./run.ts";
 
 /**
  * Supplies one session's compactions, and asks for one when it is needed. Pi refuses prompts while it compacts, so a
@@ -22,6 +22,9 @@ export class CompactionCoordinator {
   #timer: NodeJS.Timeout | undefined;
   /** The last message before the cut of the latest idle run, whatever came of it. */
   #triedId = "";
+  /** Of the compaction that Pi is storing. */
+  #notices: ReturnType<typeof noticesOf> = [];
+  #telling: NodeJS.Immediate | undefined;
   #isAsking = false;
   #hasJustRefused = false;
   #hasExplained = false;
@@ -64,7 +67,24 @@ export class CompactionCoordinator {
     this.#hasExplained = true;
   }
 
+  /** Pi's terminal redraws the chat just after this event, which would wipe a notice that was sent any sooner. */
+  afterCompaction({ mode }: ExtensionContext): void {
+    const notices = this.#notices.splice(0);
+    const tell = (): void => {
+      for (const notice of notices) this.#session.tell(...notice);
+    };
+    if (mode === "tui") this.#telling = setImmediate(tell);
+    else tell();
+  }
+
+  #resultOf(run: Run): ReturnType<Run["result"]> {
+    const result = run.result();
+    this.#notices = noticesOf(result.details.plimsoll);
+    return result;
+  }
+
   async #supply(event: SessionBeforeCompactEvent): Promise<SessionBeforeCompactResult | undefined> {
+    this.#notices = [];
     if (this.whyOff()) return undefined;
     // Pi's threshold is about its own, untrimmed context, which is not what is sent.
     this.#hasJustRefused = event.reason === "threshold";
@@ -73,7 +93,7 @@ export class CompactionCoordinator {
     const { planner } = this.#session.managed;
     if (this.#isAsking && this.run) {
       const { id } = planner.branch().at(this.run.order.end);
-      return { compaction: { ...this.run.result(), firstKeptEntryId: id, tokensBefore } };
+      return { compaction: { ...this.#resultOf(this.run), firstKeptEntryId: id, tokensBefore } };
     }
 
     this.cancel();
@@ -92,7 +112,7 @@ export class CompactionCoordinator {
     try {
       if (!event.signal.aborted) await run.write();
       if (event.signal.aborted || this.run !== run) return { cancel: true };
-      return { compaction: { ...run.result(), firstKeptEntryId, tokensBefore } };
+      return { compaction: { ...this.#resultOf(run), firstKeptEntryId, tokensBefore } };
     } finally {
       event.signal.removeEventListener("abort", cancel);
       if (this.run === run) this.run = undefined;
@@ -109,6 +129,7 @@ export class CompactionCoordinator {
 
   cancel(): void {
     clearTimeout(this.#timer);
+    clearImmediate(this.#telling);
     this.run?.cancel();
     this.run = undefined;
   }

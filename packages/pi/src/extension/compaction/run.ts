@@ -79,7 +79,7 @@ export class Run {
   }
 
   /** The entry's text and record. The user's words and the ledger are as they stand now. */
-  result(): Pick<CompactionResult, "summary" | "details"> {
+  result(): Pick<CompactionResult, "summary"> & { details: { plimsoll: StoredRun } } {
     if (!this.#written) throw new Error("The summary is not written yet.");
     const session = this.#session;
     const { points, ...written } = this.#written;
@@ -87,12 +87,6 @@ export class Run {
     const { shares } = budgetFor(model, session.settings());
     const records = { workspace: session.managed.planner.workspace(), shares, count: counterFor(session, model) };
     const plimsoll: StoredRun = { version: 1, reason: this.order.reason, ...written };
-    const notice = failureNotice(plimsoll);
-    if (notice) session.tell(notice, "warning");
-    if (plimsoll.reason === "idle" && plimsoll.calls > 0) {
-      const spend = `${counted(plimsoll.calls, "call")}${plimsoll.cost ? ` (${dollars(plimsoll.cost)})` : ""}`;
-      session.tell(`Summarised the older history while idle, in ${spend}. compaction.whenIdle turns this off.`, "info");
-    }
     return { summary: summaryText(points, records, this.order.end), details: { plimsoll } };
   }
 
@@ -131,4 +125,16 @@ export class Run {
     this.progress = progress;
     this.#session.adapter.context.ui.setStatus(STATUS_KEY, progress || undefined);
   }
+}
+
+/** What the user is told once the entry is stored. */
+export function noticesOf(run: StoredRun): [message: string, level: "warning" | "info"][] {
+  const notices: ReturnType<typeof noticesOf> = [];
+  const failure = failureNotice(run);
+  if (failure) notices.push([failure, "warning"]);
+  if (run.reason === "idle" && run.calls > 0) {
+    const spend = `${counted(run.calls, "call")}${run.cost ? ` (${dollars(run.cost)})` : ""}`;
+    notices.push([`Summarised the older history while idle, in ${spend}. compaction.whenIdle turns this off.`, "info"]);
+  }
+  return notices;
 }
