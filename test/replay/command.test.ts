@@ -56,3 +56,12 @@ it("refuses a branch that the heap has no room for, and says how to give it more
   const { status, stderr } = spawnSync(process.execPath, args, { env, encoding: "utf8" });
   expect([status, stderr]).toEqual([1, expect.stringMatching(/has 20,000 entries.*--max-old-space-size=458/)]);
 });
+
+it("withholds marked text from a replay, but not the work after it, which would never have seen it", () => {
+  const planned = (request: string) =>
+    JSON.parse(replay(new ShopSession().ask(request).read(10).text, "--json").stdout).planned.promptTokens;
+  expect(planned("Fix the cart of [ds4:local-only]Aardvark[/ds4:local-only]") / planned("Fix the cart")).toBeCloseTo(
+    1,
+    1,
+  );
+});

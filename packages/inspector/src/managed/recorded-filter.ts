@@ -1,18 +1,17 @@
 import type { Settings } from "@plimsoll/core/config/schema";
 import { splitKey } from "@plimsoll/core/models/model";
-import type { PlanJournal } from "@plimsoll/core/planner/journal";
 import { type Clearance, clearanceFor } from "@plimsoll/core/privacy/destination";
 import type { PrivacyFilter } from "@plimsoll/core/privacy/filter";
 import type { SecretScanner } from "@plimsoll/core/privacy/secrets";
 import type { Catalogue } from "@plimsoll/pi/catalogue/catalogue";
-import { sessionFilter } from "@plimsoll/pi/session/session-filter";
+import { type FilteredSession, sessionFilter } from "@plimsoll/pi/session/session-filter";
 import type { OpenSession } from "../session/open-session.ts";
 
 /** The filter that the extension had for this session. Apply it to a `RecordedHistory`'s snapshots. */
 export function recordedFilter(
   session: OpenSession,
   scanner: SecretScanner,
-  journal: () => PlanJournal,
+  journal: () => NonNullable<FilteredSession["journal"]>,
 ): PrivacyFilter {
   return sessionFilter(scanner, {
     cwd: session.read.header?.cwd ?? "",

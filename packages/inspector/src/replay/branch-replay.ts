@@ -4,6 +4,7 @@ import type { Model } from "@plimsoll/core/models/model";
 import { PlanJournal } from "@plimsoll/core/planner/journal";
 import { isOpen } from "@plimsoll/core/privacy/destination";
 import type { PrivateHistory } from "@plimsoll/core/privacy/filter";
+import type { Receipt } from "@plimsoll/core/privacy/provenance";
 import type { Ranker } from "@plimsoll/core/ranking/contest";
 import { calibratedCount, type RecordedCall, type ReplayedCall, replay } from "@plimsoll/core/replay/replay";
 import { secretScanner } from "@plimsoll/engine/privacy/secret-scanner";
@@ -45,10 +46,16 @@ export function replayBranch(
     models.set(key, { ...known, contextWindow: Math.max(known.contextWindow || UNKNOWN_MODEL.contextWindow, taken) });
   }
   const journal = new PlanJournal(journalPathsOf(session, agentDir).flatMap(legibleRecords));
-  const filter = recordedFilter(session, secretScanner(agentDir), () => journal);
+  // A reply inherits from what its replayed call held, and not from what the recorded one did.
+  const replayed = new Map<string | undefined, { privacy: Receipt | undefined }>();
+  const filter = recordedFilter(session, secretScanner(agentDir), () => ({
+    call: (time, after) => replayed.get(after) ?? journal.call(time, after),
+  }));
   const filtered = (history: PrivateHistory, key: string): readonly Message[] => {
     const { policy } = recordedClearance(trial.model ?? key, catalogue, settings);
-    return isOpen(policy) ? history.messages : filter.apply(history, policy).messages;
+    const view = isOpen(policy) ? undefined : filter.apply(history, policy);
+    replayed.set(history.messages.findLast(({ role }) => role !== "system")?.id, { privacy: view?.receipt });
+    return (view ?? history).messages;
   };
   return replay(recordedCalls(session, branch, filtered), {
     workingDirectory: session.read.header?.cwd ?? "",
