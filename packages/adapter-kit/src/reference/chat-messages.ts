@@ -1,4 +1,4 @@
-import { type ImageBlock, type TextBlock, textOf, toolCallsOf } from "@plimsoll/core/history/message";
+import { type ImageBlock, imagesOf, type TextBlock, textOf, toolCallsOf } from "@plimsoll/core/history/message";
 import { splitKey } from "@plimsoll/core/models/model";
 import type { PlannedRequest } from "../library/planned-request.ts";
 
@@ -18,7 +18,7 @@ export function chatRequestOf({ model, system, tools, messages }: PlannedRequest
       sent.push({ role: "assistant", content: textOf(message), tool_calls: calls.length > 0 ? calls : undefined });
     } else {
       sent.push({ role: "tool", tool_call_id: message.toolCallId, content: textOf(message) });
-      images.push(...message.content.filter((block) => block.type === "image"));
+      images.push(...imagesOf(message));
       if (images.length === 0 || messages[at + 1]?.role === "toolResult") continue;
       const heading: TextBlock = {
         type: "text",

@@ -1,5 +1,7 @@
 /** Text as a person would read it, so that a rule need not know of colour codes or escapes. */
 
+import { countBefore } from "../history/branch.ts";
+
 interface Range {
   start: number;
   end: number;
@@ -8,13 +10,15 @@ interface Range {
 /** Pieces of a text, some of them rewritten. What is found in it can be placed in the original. */
 export class Reading {
   text = "";
-  /** `at` is the piece's place in this reading; its range is in the original. */
-  readonly #pieces: (Range & { at: number })[] = [];
+  /** By piece: where it starts in this reading, and its range in the original. */
+  readonly #places: number[] = [];
+  readonly #origins: Range[] = [];
 
   /** `piece` stands for the original from `start` to `end`. */
   add(piece: string, start: number, end = start + piece.length): void {
     if (piece === "") return;
-    this.#pieces.push({ at: this.text.length, start, end });
+    this.#places.push(this.text.length);
+    this.#origins.push({ start, end });
     this.text += piece;
   }
 
@@ -39,14 +43,10 @@ export class Reading {
   }
 
   #originOf(index: number): Range {
-    let [low, high] = [0, this.#pieces.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((this.#pieces[middle]?.at ?? 0) <= index) low = middle;
-      else high = middle - 1;
-    }
-    const { at = 0, start = 0, end = 0 } = this.#pieces[low] ?? {};
-    const isLast = index + 1 === (this.#pieces[low + 1]?.at ?? this.text.length);
+    const piece = Math.max(0, countBefore(this.#places, index + 1) - 1);
+    const at = this.#places[piece] ?? 0;
+    const { start = 0, end = 0 } = this.#origins[piece] ?? {};
+    const isLast = index + 1 === (this.#places[piece + 1] ?? this.text.length);
     return { start: start + index - at, end: isLast ? end : start + index - at + 1 };
   }
 }
